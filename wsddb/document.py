@@ -1,0 +1,133 @@
+"""The document model: what readers produce and everything else consumes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+ROOT = -1
+"""The head of a word that heads its sentence."""
+
+BLOCK_WORDS = 2500
+"""A block ends at the first paragraph or sentence end after this many words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Where a text came from. Consecutive blocks with equal documents belong together."""
+
+    name: str
+    """What outputs call it: the id inside the file, or the path if the file is one document."""
+    path: str = ""
+    """The file's path below the folder that was named, with forward slashes."""
+    metadata: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(slots=True)
+class Word:
+    """A token. A reader fills in what its format gives, and analysis the rest."""
+
+    text: str
+    """As written. A multiword that the input already joined has spaces in it."""
+    start: int
+    """Character offsets into the document."""
+    end: int
+    lemma: str = ""
+    tag: str = ""
+    """Penn Treebank tag."""
+    upos: str = ""
+    """Universal Dependencies part of speech."""
+    head: int | None = None
+    """The parent's index in the sentence, ROOT, or None while unparsed."""
+    label: str = ""
+    """Dependency label, in spaCy's scheme or Universal Dependencies'."""
+    phrases: str = ""
+    """From a Penn tree: the parent's, this modifier's and the head's labels, as 'S NP VP'."""
+    id: str = ""
+    """The instance id, where the input marks this word as one to tag."""
+    keys: tuple[str, ...] = ()
+    """Gold sense keys; any one of them is right."""
+    pos: str = ""
+    """Set by analysis for content words: n, v, a or r."""
+    entry: int = 0
+    """Set by analysis: the WordNet lemma whose senses this word can have, or 0."""
+    parts: tuple[int, ...] = ()
+    """Set by analysis on a multiword's first token: the indices of all its tokens."""
+
+
+class Relation(NamedTuple):
+    """A content word modifying another. Both are indices into the sentence."""
+
+    head: int
+    modifier: int
+    role: str
+    functor: str = ""
+    """The preposition or subordinator between the two."""
+    phrases: str = ""
+
+
+@dataclass(slots=True)
+class Sentence:
+    words: list[Word]
+    relations: list[Relation] = field(default_factory=list)
+    id: str = ""
+    source: str = ""
+    """The sentence's own CoNLL-U lines, so that a round trip loses nothing."""
+
+
+@dataclass(slots=True)
+class Block:
+    """A stretch of one document: the unit of context and of parallel work."""
+
+    document: Document
+    start: int
+    """The offset of `text` in the document."""
+    text: str
+    sentences: list[Sentence] = field(default_factory=list)
+    """Empty for raw text until it is analysed."""
+
+    def slice(self, start: int, end: int) -> str:
+        return self.text[start - self.start : end - self.start]
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """One of a word's possible senses."""
+
+    sense_key: str
+    synset: str
+    offset: int
+    definition: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A word and the sense it was given."""
+
+    document: str
+    sentence: int
+    """The sentence's number in the document, from 0."""
+    start: int
+    end: int
+    text: str
+    lemma: str
+    pos: str
+    sense_key: str
+    synset: str
+    offset: int
+    definition: str
+    confidence: float
+    spans: tuple[tuple[int, int], ...]
+    """The offsets of each part of the word."""
+    position: int
+    """The index of the word (a multiword's first token) in its sentence."""
+    alternatives: tuple[Alternative, ...] = ()
+    """The best senses, the chosen one first, when more than one was asked for."""
+
+
+class TaggedBlock(NamedTuple):
+    block: Block
+    first_sentence: int
+    """The number, in its document, of the block's first sentence."""
+    tags: list[Tag]
