@@ -1,0 +1,127 @@
+"""From a source's bytes to a stream of text with Unix line ends and no byte-order mark."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import io
+import lzma
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, Any
+
+from wsddb.errors import InputError
+from wsddb.formats import limits
+from wsddb.formats.sources import Source
+
+CHUNK = 1 << 16
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf))([\w.-]+)""")
+_BINARY = "this is a binary file, not text; save it as plain text in UTF-8"
+# These can begin with a long stretch that passes for text.
+_BINARY_STARTS = (b"%PDF-", b"{\\rtf", b"PK\x03\x04")
+
+
+def decode(source: Source, encoding: str | None = None) -> Iterator[str]:
+    """Yield a source's text in pieces."""
+    line = 1
+    try:
+        with source.open() as raw:
+            pieces = _decompress(raw)
+            head = next(pieces, b"")
+            encoding = encoding or _encoding_of(head, source)
+            b"a".decode(encoding, "ignore")  # refuses codecs, such as hex, that give no text
+            decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
+            for number, piece in enumerate(chain([head], pieces, [b""])):
+                text = decoder.decode(piece, final=not piece)
+                if "\0" in text:
+                    raise InputError(
+                        source.label, _BINARY, line + text.count("\n", 0, text.find("\0"))
+                    )
+                line += text.count("\n")
+                yield text if number else text.lstrip("\ufeff")
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object.count(b"\n", 0, error.start)
+        cause = f"the text is not valid {encoding}; name its encoding, as in --encoding cp1252"
+        raise InputError(source.label, cause, line) from None
+    except LookupError:
+        raise InputError(source.label, f"there is no encoding called {encoding!r}") from None
+    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+        cause = f"the compressed data is damaged or cut short ({error})"
+        raise InputError(source.label, cause) from None
+    except OSError as error:
+        raise InputError(source.label, (error.strerror or str(error)).lower()) from None
+
+
+def split_lines(
+    chunks: Iterable[str], label: str, limit: int = limits.LINE_CHARACTERS
+) -> Iterator[tuple[int, str]]:
+    """Yield each line, without its end, and its number."""
+    number, size = 1, 0
+    unfinished: list[str] = []
+    for chunk in chunks:
+        first, *lines = chunk.split("\n")
+        unfinished.append(first)
+        size += len(first)
+        if size > limit:
+            cause = f"the line is longer than the limit of {limit:,} characters"
+            raise InputError(label, cause, number)
+        if lines:
+            lines.insert(0, "".join(unfinished))
+            unfinished = [lines.pop()]
+            size = len(unfinished[0])
+            yield from enumerate(lines, number)
+            number += len(lines)
+    if size:
+        yield number, "".join(unfinished)
+
+
+def _decompress(raw: IO[bytes]) -> Iterator[bytes]:
+    # Going by the first bytes, not the name, serves standard input too.
+    magic = raw.read(6)
+    stream: Any = io.BufferedReader(_Rewound(magic, raw))
+    if magic.startswith(b"\x1f\x8b"):
+        stream = gzip.GzipFile(fileobj=stream)
+    elif magic == b"\xfd7zXZ\0":
+        stream = lzma.LZMAFile(stream)  # noqa: SIM115 (the caller closes the file beneath)
+    return iter(partial(stream.read, CHUNK), b"")
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with its first bytes put back, since a pipe cannot seek."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self.head, self.rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self.head.readinto(buffer) or self.rest.readinto(buffer)  # type: ignore[attr-defined]
+
+
+def _encoding_of(head: bytes, source: Source) -> str:
+    if head.startswith(_BINARY_STARTS):
+        raise InputError(source.label, _BINARY)
+    if declared := _DECLARED.match(head):
+        return declared[1].decode()
+    if b"\0" not in head and _is_utf8(head):
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None and b"\0" in head:
+        raise InputError(source.label, _BINARY)
+    return match.encoding if match else "utf-8"
+
+
+def _is_utf8(head: bytes) -> bool:
+    try:
+        codecs.utf_8_decode(head, "strict", len(head) < CHUNK)
+    except UnicodeDecodeError:
+        return False
+    return True

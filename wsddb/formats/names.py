@@ -1,0 +1,49 @@
+"""Tables of ids that spill to disk, so that memory stays flat however many a file has."""
+
+from __future__ import annotations
+
+import sqlite3
+import weakref
+
+from wsddb.document import Document
+from wsddb.formats.sources import Source
+
+
+class IdTable:
+    """A mapping of strings in a temporary file, which SQLite deletes by itself."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._db.close)
+        self._db.execute("CREATE TABLE ids (id TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID")
+
+    def get(self, id: str) -> str | None:
+        row = self._db.execute("SELECT value FROM ids WHERE id = ?", (id,)).fetchone()
+        return row[0] if row else None
+
+    def set(self, id: str, value: str) -> None:
+        self._db.execute("REPLACE INTO ids VALUES (?, ?)", (id, value))
+
+
+class DocumentNamer:
+    """Names the documents of one file. A repeated id becomes id#2, id#3 and so on."""
+
+    def __init__(self, source: Source) -> None:
+        self._path = source.path
+        self._uses = IdTable()
+        self._count = 0
+
+    def whole_file(self) -> Document:
+        """The document of text that the file puts in no document of its own."""
+        return self.next(self._path)
+
+    def next(self, id: str, metadata: tuple[tuple[str, str], ...] = ()) -> Document:
+        self._count += 1
+        name = id = id.strip() or f"{self._path}:{self._count}"
+        uses = int(self._uses.get(id) or 0) + 1
+        if uses > 1:
+            while self._uses.get(name := f"{id}#{uses}"):
+                uses += 1
+            self._uses.set(name, "1")
+        self._uses.set(id, str(uses))
+        return Document(name, self._path, metadata)

@@ -1,0 +1,84 @@
+"""Choose a source's reader and run it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import chain
+from pathlib import PurePosixPath
+
+from wsddb.document import Block
+from wsddb.errors import InputError
+from wsddb.formats.decoding import decode
+from wsddb.formats.sources import ReadOptions, Source
+
+_MODULES = {
+    "text": "text",
+    "jsonl": "records",
+    "csv": "records",
+    "conllu": "conllu",
+    "ptb": "ptb",
+    "semcor": "semcor",
+    "raganato": "raganato",
+    "ufsac": "ufsac",
+}
+INPUT_FORMATS = tuple(_MODULES)
+
+_SUFFIXES = {
+    ".txt": "text",
+    ".text": "text",
+    ".md": "text",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".conllu": "conllu",
+    ".conll": "conllu",
+    ".mrg": "ptb",
+    ".ptb": "ptb",
+    ".tree": "ptb",
+    ".trees": "ptb",
+    ".penn": "ptb",
+}
+_MARKUP_SUFFIXES = (".xml", ".sgml", ".sgm", ".html", ".htm")
+_ROOT = re.compile(r"(?s)(?:\s|<!--.*?-->|<[?!][^>]*+>|\]\s*+>)*+<([\w:.-]+)")
+_UFSAC_ELEMENT = re.compile(r"<(?:document|paragraph|word)\b")
+# Only openings that prose never has.
+_OPENINGS = {
+    "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9}(?:\n|$)"),
+    "ptb": re.compile(r"\s*+\(\s*+(?:ROOT|TOP)?\s*+\(?[A-Z][-A-Z=\d]*+\s*+\([A-Z]"),
+    "jsonl": re.compile(r'\s*+\{\s*+"[^"\n]*+"\s*+:.*\}[ \t]*+(?:\n|$)'),
+}
+
+
+def read(source: Source, options: ReadOptions | None = None) -> Iterator[Block]:
+    """Stream a source's blocks. Whatever is wrong with it raises InputError while iterating."""
+    options = options or ReadOptions()
+    chunks = decode(source, options.encoding)
+    head = next(chunks)
+    format = (options.format or _format_of(source, head)).lower()
+    if format not in _MODULES:
+        cause = f"there is no format called {format!r}; choose from {', '.join(INPUT_FORMATS)}"
+        raise InputError(source.label, cause)
+    reader = getattr(import_module(f"wsddb.formats.{_MODULES[format]}"), f"read_{format}")
+    yield from reader(chain([head], chunks), source, options)
+
+
+def _format_of(source: Source, head: str) -> str:
+    name = source.path.lower().removesuffix(".gz").removesuffix(".xz")
+    suffix = PurePosixPath(name).suffix
+    found = _ROOT.match(head)
+    root = found[1].lower() if found else ""
+    if root in ("contextfile", "context"):
+        return "semcor"
+    if root == "corpus":
+        return "ufsac" if _UFSAC_ELEMENT.search(head) else "raganato"
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
+    if suffix in _MARKUP_SUFFIXES or head.startswith("<?xml"):
+        start = f"its root element is <{root}>" if root else "it has no root element"
+        cause = f"{start}, so it is not SemCor, Raganato or UFSAC; name its format with --from"
+        raise InputError(source.label, cause, 1)
+    return next((format for format, opening in _OPENINGS.items() if opening.match(head)), "text")
