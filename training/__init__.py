@@ -1,0 +1,1 @@
+"""The recipes behind the weights that wsddb ships."""
