@@ -1,0 +1,56 @@
+"""Folders from conda-forge's packages, for machines that reach a package mirror and little else."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from wsddb.resources.cache import SourceError, Workspace
+from wsddb.resources.download import download
+from wsddb.resources.unpack import write_private
+
+
+@dataclass(frozen=True)
+class CondaPackage:
+    """One published build. Builds never change, so the channel's huge index is not needed."""
+
+    path: str
+    sha256: str
+    size: int
+    prefix: str  # Where the folders of interest lie inside it.
+
+    def unpack(self, folders: Collection[str], workspace: Workspace) -> None:
+        import asyncio
+        from concurrent.futures import ThreadPoolExecutor
+
+        url = f"{_channel_url()}/{self.path}"
+        archive = download(url, f"sha256:{self.sha256}", self.size, workspace)
+        # In a thread of its own, because a notebook's thread already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, self._copy_out(archive, folders, workspace)).result()
+
+    async def _copy_out(
+        self, archive: Path, folders: Collection[str], workspace: Workspace
+    ) -> None:
+        from rattler.package_streaming import PackageArchive
+
+        wanted = tuple(f"{self.prefix}{folder}/" for folder in folders)
+        package = await PackageArchive.from_path(archive)
+        with workspace.progress.task(f"Unpacking {archive.name}", None, "files") as advance:
+            async for entry in package.stream():
+                if entry.is_file and entry.name.startswith(wanted):
+                    name = entry.name.removeprefix(self.prefix)
+                    write_private(workspace.unpacked, name, await entry.read())
+                advance(1)
+
+
+def _channel_url() -> str:
+    from rattler import Channel
+    from rattler.exceptions import InvalidChannelError
+
+    try:
+        return Channel(os.environ.get("WSDDB_CONDA_CHANNEL") or "conda-forge").base_url.rstrip("/")
+    except InvalidChannelError:
+        raise SourceError("WSDDB_CONDA_CHANNEL is not a channel's name or address") from None
