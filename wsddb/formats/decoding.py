@@ -30,13 +30,7 @@ def decode(source: Source, encoding: str | None = None) -> Iterator[str]:
     line = 1
     try:
         with source.open() as raw:
-            pieces = _decompress(raw)
-            head = next(pieces, b"")
-            encoding = encoding or _encoding_of(head, source)
-            b"a".decode(encoding, "ignore")  # refuses codecs, such as hex, that give no text
-            decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
-            for number, piece in enumerate(chain([head], pieces, [b""])):
-                text = decoder.decode(piece, final=not piece)
+            for number, text in enumerate(_texts(_decompress(raw), encoding, source)):
                 if "\0" in text:
                     raise InputError(
                         source.label, _BINARY, line + text.count("\n", 0, text.find("\0"))
@@ -46,10 +40,13 @@ def decode(source: Source, encoding: str | None = None) -> Iterator[str]:
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
-        cause = f"the text is not valid {encoding}; name its encoding, as in --encoding cp1252"
+        cause = (
+            f"the text is not valid {encoding or getattr(error, 'encoding', 'Unicode')};"
+            " name its encoding, as in --encoding mac-roman"
+        )
         raise InputError(source.label, cause, line) from None
-    except LookupError:
-        raise InputError(source.label, f"there is no encoding called {encoding!r}") from None
+    except LookupError as error:
+        raise InputError(source.label, str(error)) from None
     except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
         cause = f"the compressed data is damaged or cut short ({error})"
         raise InputError(source.label, cause) from None
@@ -80,6 +77,24 @@ def split_lines(
         yield number, "".join(unfinished)
 
 
+def _texts(pieces: Iterator[bytes], encoding: str | None, source: Source) -> Iterator[str]:
+    head = next(pieces, b"")
+    if head.startswith(_BINARY_STARTS):
+        raise InputError(source.label, _BINARY)
+    if not encoding and (declared := _DECLARED.match(head)):
+        encoding = declared[1].decode()
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    # ASCII tells nothing about the encoding, and English can run for megabytes with nothing else.
+    while not encoding and head and head.isascii() and b"\0" not in head:
+        yield newlines.decode(head.decode())
+        head = next(pieces, b"")
+    encoding = encoding or _encoding_of(head, source)
+    b"a".decode(encoding, "ignore")  # refuses codecs, such as hex, that give no text
+    decoder = codecs.getincrementaldecoder(encoding)()
+    for piece in chain([head], pieces, [b""]):
+        yield newlines.decode(decoder.decode(piece, final=not piece), final=not piece)
+
+
 def _decompress(raw: IO[bytes]) -> Iterator[bytes]:
     # Going by the first bytes, not the name, serves standard input too.
     magic = raw.read(6)
@@ -105,10 +120,6 @@ class _Rewound(io.RawIOBase):
 
 
 def _encoding_of(head: bytes, source: Source) -> str:
-    if head.startswith(_BINARY_STARTS):
-        raise InputError(source.label, _BINARY)
-    if declared := _DECLARED.match(head):
-        return declared[1].decode()
     if b"\0" not in head and _is_utf8(head):
         return "utf-8"
     from charset_normalizer import from_bytes

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+from urllib.parse import quote
 
 from wsddb.document import BLOCK_WORDS, Block, Document, Sentence, Word
 from wsddb.errors import InputError
@@ -13,6 +14,7 @@ from wsddb.formats.text import BLOCK_CHARACTERS
 
 _JOINING_UNDERSCORE = re.compile(r"(?<=[^_])_(?=[^_])")
 _KEY_SEPARATOR = re.compile(r"[;,\s]+")
+_UNFIT_FOR_ID = re.compile(r"\s|%|^#|!!")
 _ONE_SENTENCE = 500
 """A list of tokens up to this long is taken as one sentence."""
 
@@ -39,6 +41,12 @@ def tidy_lemma(lemma: str) -> str:
 
 def split_keys(keys: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(key for key in _KEY_SEPARATOR.split(keys.lower()) if key))
+
+
+def instance_id(document: str, sentence: int, position: int) -> str:
+    """Make up a word's id, in a form that a key file can hold."""
+    name = _UNFIT_FOR_ID.sub(lambda found: quote(found[0]), document)
+    return f"{name}.s{sentence:03}.t{position:03}"
 
 
 def sentence_blocks(sentences: Iterable[Parsed], label: str) -> Iterator[Block]:
