@@ -29,35 +29,6 @@ class Workspace:
 Source = Callable[[Workspace], None]
 
 
-def fill(
-    target: Path, title: str, sources: Mapping[str, Source], remedy: str, progress: Progress
-) -> Path:
-    """Make the folder `target`, and beside it any others that the same source brings along."""
-    if is_filled(target):
-        return target
-    work = target.parent / ".fetching"
-    workspace = Workspace(work / "downloads", work / "unpacked", progress)
-    failures = []
-    try:
-        with _locked(target.parent, progress):
-            if is_filled(target):
-                return target
-            for label, source in sources.items():
-                try:
-                    _run(source, workspace, target)
-                except SourceError as error:
-                    failures.append(f"  {label}: {error}")
-                else:
-                    shutil.rmtree(work)
-                    return target
-    except OSError as error:
-        raise ResourceError(
-            f"Cannot write {title} to {target.parent}: {error}. "
-            "Make room there, or set WSDDB_CACHE to another folder."
-        ) from error
-    raise ResourceError("\n".join([f"Cannot find or fetch {title}.", *failures, remedy]))
-
-
 def is_filled(folder: Path) -> bool:
     try:
         return any(folder.iterdir())
@@ -65,17 +36,58 @@ def is_filled(folder: Path) -> bool:
         return False
 
 
-def _run(source: Source, workspace: Workspace, target: Path) -> None:
-    shutil.rmtree(workspace.unpacked, ignore_errors=True)
-    workspace.unpacked.mkdir(parents=True)
-    source(workspace)
-    if not is_filled(workspace.unpacked / target.name):
-        raise SourceError(f"it does not hold {target.name}")
-    # The target goes last, so that a run cut short here is finished by the next.
-    for folder in sorted(workspace.unpacked.iterdir(), key=lambda path: path.name == target.name):
-        place = target.with_name(folder.name)
-        if not is_filled(place):
-            folder.replace(place)
+@dataclass(frozen=True)
+class Resource:
+    title: str
+    folder: Path  # Its place in the cache.
+    sources: Mapping[str, Source]  # By the name that a message gives each, in the order tried.
+    remedy: str  # What to do when all of them fail.
+    is_whole: Callable[[Path], bool] = is_filled
+
+    def fetch(self, progress: Progress) -> Path:
+        """Make the folder if it is missing, and beside it any that its source brings along."""
+        if self.is_whole(self.folder):
+            return self.folder
+        try:
+            with _locked(self.folder.parent, progress):
+                if not self.is_whole(self.folder):
+                    self._try_sources(progress)
+        except OSError as error:
+            raise ResourceError(
+                f"Cannot write {self.title} to {self.folder.parent}: {error.strerror or error}. "
+                "Set WSDDB_CACHE to a folder that you can write to and that has room."
+            ) from error
+        return self.folder
+
+    def _try_sources(self, progress: Progress) -> None:
+        work = self.folder.with_name(".fetching")
+        workspace = Workspace(work / "downloads", work / "unpacked", progress)
+        failures = []
+        for label, source in self.sources.items():
+            shutil.rmtree(workspace.unpacked, ignore_errors=True)
+            workspace.unpacked.mkdir(parents=True)
+            try:
+                source(workspace)
+                self._publish(workspace.unpacked)
+            except SourceError as error:
+                failures.append(f"  {label}: {error}")
+            else:
+                shutil.rmtree(work)
+                return
+        lines = [f"Cannot find or fetch {self.title}.", *failures, self.remedy]
+        raise ResourceError("\n".join(lines))
+
+    def _publish(self, unpacked: Path) -> None:
+        wanted = unpacked / self.folder.name
+        if not self.is_whole(wanted):
+            raise SourceError(f"it does not hold {self.title}, whole")
+        for folder in set(unpacked.iterdir()) - {wanted}:
+            if not (place := self.folder.with_name(folder.name)).exists():
+                folder.rename(place)
+        # This one goes last, so that a run cut short above is finished by the next.
+        if self.folder.exists():
+            self.folder.rename(unpacked / ".damaged")
+        wanted.rename(self.folder)
 
 
 @contextmanager

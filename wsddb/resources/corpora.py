@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wsddb.errors import ResourceError
 from wsddb.progress import SILENT, Progress
-from wsddb.resources.cache import Source, SourceError, Workspace, fill, is_filled
+from wsddb.resources.cache import Resource, Source, SourceError, Workspace, is_filled
 from wsddb.resources.conda import CondaPackage
 from wsddb.resources.download import download, read_url
 from wsddb.resources.folders import cache_folder
@@ -22,6 +22,7 @@ CONDA_PACKAGE = CondaPackage(
     path="linux-64/nltk_data-2022.05.27-ha770c72_0.tar.bz2",
     sha256="d29646b53ef23631c7ce77058ef4523531b31b307e960c5225a4af2c0690ef3e",
     size=495_905_255,
+    files=67_247,
     prefix="lib/nltk_data/corpora/",
 )
 # The corpora that wsddb's own commands read. Together they are far smaller than that package,
@@ -34,36 +35,27 @@ def nltk_corpus(name: str, progress: Progress = SILENT) -> Path:
     if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
         raise ResourceError(f"{name!r} is not the name of an NLTK corpus.")
     target = cache_folder() / "nltk_data" / "corpora" / name
+    if name == "wordnet":
+        title, is_whole = "WordNet 3.0", is_whole_wordnet_30
+    else:
+        title, is_whole = f"NLTK's corpus {name}", is_filled
     sources: dict[str, Source] = {}
     for root in nltk_data_folders():
         folder, archive = root / "corpora" / name, root / "corpora" / f"{name}.zip"
         if folder != target and is_filled(folder):
-            if _is_right(folder) and is_private(folder):
+            if is_whole(folder) and is_private(folder):
                 return folder
             sources[str(folder)] = partial(copy_folder, folder)
         if os.access(archive, os.R_OK):
             sources[str(archive)] = partial(unzip, archive, "", name)
     sources["NLTK's download"] = partial(_from_makers, name)
     sources["conda-forge"] = partial(CONDA_PACKAGE.unpack, {name, *USUAL_CORPORA})
-    checked: dict[str, Source] = {
-        label: partial(_checked, source, name) for label, source in sources.items()
-    }
     remedy = (
         f"Get {NLTK_URL}/packages/corpora/{name}.zip on another machine and save it as "
         f"{Path('~', 'nltk_data', 'corpora', name)}.zip, "
         f"or set NLTK_DATA to a folder that holds corpora/{name}.zip"
     )
-    return fill(target, f"NLTK's corpus {name}", checked, remedy, progress)
-
-
-def _is_right(folder: Path) -> bool:
-    return folder.name != "wordnet" or is_whole_wordnet_30(folder)
-
-
-def _checked(source: Source, name: str, workspace: Workspace) -> None:
-    source(workspace)
-    if not _is_right(workspace.unpacked / name):
-        raise SourceError("it is not a whole WordNet 3.0")
+    return Resource(title, target, sources, remedy, is_whole).fetch(progress)
 
 
 def _from_makers(name: str, workspace: Workspace) -> None:
@@ -83,6 +75,5 @@ def _from_makers(name: str, workspace: Workspace) -> None:
     sha256 = entry.get("sha256_checksum")
     checksum = f"sha256:{sha256}" if sha256 else f"md5:{entry.get('checksum')}"
     url = f"{NLTK_URL}/packages/corpora/{name}.zip"
-    unzip(
-        download(url, checksum, int(entry.get("size", 0)) or None, workspace), "", name, workspace
-    )
+    archive = download(url, checksum, int(entry.get("size", 0)) or None, workspace)
+    unzip(archive, "", name, workspace)

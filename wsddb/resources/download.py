@@ -11,7 +11,7 @@ from typing import Any
 from wsddb.resources.cache import SourceError, Workspace
 
 # Seconds to wait for a connection, and then for each piece of the answer.
-TIMEOUT = (5.0, 30.0)
+TIMEOUT = (4.0, 30.0)
 
 
 def download(url: str, checksum: str, size: int | None, workspace: Workspace) -> Path:
@@ -52,7 +52,7 @@ def _get(url: str, file: object) -> None:
     try:
         pooch.HTTPDownloader(chunk_size=1 << 18, timeout=TIMEOUT)(url, file, None)
     except requests.HTTPError as error:
-        status = error.response.status_code
+        status = getattr(error.response, "status_code", "unknown")
         raise SourceError(f"the server answered with HTTP status {status}") from None
     except requests.exceptions.SSLError:
         raise SourceError("its certificate is not trusted (see REQUESTS_CA_BUNDLE)") from None

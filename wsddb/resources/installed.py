@@ -21,13 +21,13 @@ _WORDNET_FILES = (
 
 def nltk_data_folders() -> list[Path]:
     """The folders that NLTK searches, in its order."""
-    if "nltk.data" in sys.modules:
-        added = [entry for entry in sys.modules["nltk.data"].path if isinstance(entry, str | Path)]
-    else:
-        added = []
     chosen = os.environ.get("NLTK_DATA", "").split(os.pathsep)
-    folders = [Path(os.path.expanduser(entry)) for entry in [*chosen, *added, *_usual()] if entry]  # noqa: PTH111
-    return list(dict.fromkeys(folder.absolute() for folder in folders))
+    # A program that has imported NLTK may have added to its path.
+    added = getattr(sys.modules.get("nltk.data"), "path", [])
+    folders = (Path(str(entry)) for entry in [*chosen, *added, *_usual()] if entry)
+    # Unlike Path's method, this one copes with an account that has no home folder.
+    expanded = (Path(os.path.expanduser(folder)).absolute() for folder in folders)  # noqa: PTH111
+    return list(dict.fromkeys(expanded))
 
 
 def _usual() -> list[str]:
@@ -41,10 +41,12 @@ def _usual() -> list[str]:
 
 def is_whole_wordnet_30(folder: Path) -> bool:
     """Sense keys and offsets differ between versions, and SemCor's are those of 3.0."""
-    if not all((folder / name).is_file() for name in _WORDNET_FILES):
+    try:
+        with (folder / "data.adj").open("rb") as file:
+            is_30 = b"WordNet 3.0 Copyright" in file.read(4096)
+    except OSError:
         return False
-    with (folder / "data.adj").open("rb") as file:
-        return b"WordNet 3.0 Copyright" in file.read(4096)
+    return is_30 and all((folder / name).is_file() for name in _WORDNET_FILES)
 
 
 def is_private(folder: Path) -> bool:
@@ -59,4 +61,7 @@ def _is_private(status: os.stat_result) -> bool:
         stat.S_ISREG(status.st_mode) and status.st_nlink == 1
     )
     is_shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
-    return is_plain and not is_shared and status.st_uid in (0, os.geteuid())
+    is_readable = status.st_uid == os.geteuid() or (
+        status.st_uid == 0 and bool(status.st_mode & stat.S_IROTH)
+    )
+    return is_plain and is_readable and not is_shared

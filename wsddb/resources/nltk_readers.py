@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import warnings
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wsddb.errors import ResourceError
 from wsddb.progress import SILENT, Progress
 from wsddb.resources.corpora import nltk_corpus
+from wsddb.resources.installed import is_private
 
 if TYPE_CHECKING:
     from nltk.corpus.reader import CorpusReader, WordNetCorpusReader
@@ -21,13 +23,13 @@ def open_wordnet(progress: Progress = SILENT) -> WordNetCorpusReader:
 
 def open_nltk_corpus(name: str, progress: Progress = SILENT) -> CorpusReader:
     """A new reader, set up as `nltk.corpus.<name>` is."""
-    import nltk.corpus
+    from nltk.corpus import CorpusReader, LazyCorpusLoader
 
+    # The attribute `nltk.corpus` may be only a stand-in for the module.
     known = {
         key: value
-        for key, value in vars(nltk.corpus).items()
-        if isinstance(value, nltk.corpus.LazyCorpusLoader | nltk.corpus.CorpusReader)
-        and value.subdir == "corpora"
+        for key, value in vars(import_module("nltk.corpus")).items()
+        if isinstance(value, LazyCorpusLoader | CorpusReader) and value.subdir == "corpora"
     }
     if name not in known:
         raise ResourceError(
@@ -72,6 +74,11 @@ def _allowed(folder: Path) -> Any:
     """NLTK reads only below the folders on its data path."""
     import nltk.data
 
+    if not is_private(folder):
+        raise ResourceError(
+            f"NLTK will not read {folder}: it holds links, or files that others can change. "
+            "Delete that folder, and wsddb will make a private copy."
+        )
     if str(folder) not in nltk.data.path:
         nltk.data.path.append(str(folder))
     # Given a string, it would take a path with ".zip" anywhere in it for an archive.

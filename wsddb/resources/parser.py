@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from wsddb.progress import SILENT, Progress
-from wsddb.resources.cache import Source, Workspace, fill
+from wsddb.resources.cache import Resource, Source, Workspace, is_filled
 from wsddb.resources.conda import CondaPackage
 from wsddb.resources.download import download
 from wsddb.resources.folders import cache_folder
@@ -23,6 +23,7 @@ CONDA_PACKAGE = CondaPackage(
     path=f"noarch/spacy-model-{MODEL}-pyhd8ed1ab_0.conda",
     sha256="27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
     size=12_733_133,
+    files=40,
     prefix=f"site-packages/{PACKAGE}/",
 )
 
@@ -40,7 +41,7 @@ def parser_model(progress: Progress = SILENT) -> Path:
         f"Get {WHEEL_URL} on another machine and install it here with pip, "
         f"or unzip it and move its folder {PACKAGE}/{MODEL} to {target}"
     )
-    return fill(target, f"spaCy's model {MODEL}", sources, remedy, progress)
+    return Resource(f"spaCy's model {MODEL}", target, sources, remedy, _is_model).fetch(progress)
 
 
 def _installed() -> Path | None:
@@ -48,8 +49,11 @@ def _installed() -> Path | None:
     spec = find_spec(PACKAGE)
     if spec is None or spec.origin is None:
         return None
-    configs = Path(spec.origin).parent.glob(f"{PACKAGE}-3.8.*/config.cfg")
-    return next((config.parent for config in configs), None)
+    return next(filter(_is_model, Path(spec.origin).parent.glob(f"{PACKAGE}-3.8.*")), None)
+
+
+def _is_model(folder: Path) -> bool:
+    return is_filled(folder) and (folder / "config.cfg").is_file()
 
 
 def _from_makers(workspace: Workspace) -> None:

@@ -9,6 +9,7 @@ import os
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
+from typing import NoReturn
 
 from wsddb.resources.cache import SourceError, Workspace
 
@@ -43,7 +44,14 @@ def unzip(archive: Path, prefix: str, folder: str, workspace: Workspace) -> None
 
 
 def copy_folder(folder: Path, workspace: Workspace) -> None:
-    for path in folder.rglob("*"):
-        if path.is_file():
-            name = path.relative_to(folder.parent).as_posix()
-            write_private(workspace.unpacked, name, path.read_bytes())
+    for parent, _, names in os.walk(folder, onerror=_unreadable):
+        for path in (Path(parent, name) for name in names):
+            try:
+                content = path.read_bytes()
+            except OSError as error:
+                _unreadable(error)
+            write_private(workspace.unpacked, path.relative_to(folder.parent).as_posix(), content)
+
+
+def _unreadable(error: OSError) -> NoReturn:
+    raise SourceError(f"cannot read {error.filename}: {error.strerror}") from error
