@@ -18,9 +18,10 @@ from wsddb.formats import limits
 from wsddb.formats.sources import Source
 
 CHUNK = 1 << 16
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_TOLERATED_MESS = 0.5
 _DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf))([\w.-]+)""")
-_BINARY = "this is a binary file, not text; save it as plain text in UTF-8"
+_BINARY = "this is binary data or a NUL character, not text; save the file as plain UTF-8 text"
 # These can begin with a long stretch that passes for text.
 _BINARY_STARTS = (b"%PDF-", b"{\\rtf", b"PK\x03\x04")
 
@@ -120,19 +121,17 @@ class _Rewound(io.RawIOBase):
 
 
 def _encoding_of(head: bytes, source: Source) -> str:
-    if b"\0" not in head and _is_utf8(head):
-        return "utf-8"
+    """Where this gives UTF-8 for bytes that are not, decoding them reports the line."""
+    is_wide = b"\0" in head
+    if not is_wide:
+        # Any character that is sound UTF-8 rules out cp1252, which would garble it silently.
+        text, used = codecs.utf_8_decode(head, "ignore", len(head) < CHUNK)
+        if not text.isascii() or len(text) == used:
+            return "utf-8"
     from charset_normalizer import from_bytes
 
-    match = from_bytes(head, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None and b"\0" in head:
-        raise InputError(source.label, _BINARY)
+    candidates = _WIDE_ENCODINGS if is_wide else ["cp1252"]
+    match = from_bytes(head, cp_isolation=candidates, threshold=_TOLERATED_MESS).best()
+    if match is None and is_wide:
+        raise InputError(source.label, _BINARY, 1 + head.count(b"\n", 0, head.find(b"\0")))
     return match.encoding if match else "utf-8"
-
-
-def _is_utf8(head: bytes) -> bool:
-    try:
-        codecs.utf_8_decode(head, "strict", len(head) < CHUNK)
-    except UnicodeDecodeError:
-        return False
-    return True

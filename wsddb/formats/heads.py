@@ -83,6 +83,7 @@ def combine(category: str, functions: set[str], children: list[Phrase]) -> Phras
     head = _head(category, children)
     phrase = Phrase(category, head.word, head.index, functions=functions, subject=head.subject)
     phrase.opener = head.opener
+    phrase.first_form = children[0].form
     phrase.is_possessive = children[-1].category == "POS"
     phrase.is_passive = head.is_passive or (
         head.category == "VP"

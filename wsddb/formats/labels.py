@@ -33,6 +33,7 @@ _DAYS = word_set(
 _PERIODS = word_set(
     "morning afternoon evening night day week weekend month year time spring summer autumn winter"
 )
+_WHICH_PERIOD = word_set("last next this that each every")
 _ANYWHERE = {
     **dict.fromkeys(PUNCTUATION, "punct"),
     **dict.fromkeys(CONJUNCTIONS, "cc"),
@@ -114,9 +115,8 @@ def _arguments(
 
 
 def _is_argument(child: Phrase) -> bool:
-    return (
-        child.category in _NOMINAL and not child.functions & _ADVERBIAL and child.form not in _DAYS
-    )
+    is_time = child.form in _DAYS or (child.form in _PERIODS and child.first_form in _WHICH_PERIOD)
+    return child.category in _NOMINAL and not is_time and not child.functions & _ADVERBIAL
 
 
 def _subject(

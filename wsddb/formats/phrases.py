@@ -38,6 +38,8 @@ class Phrase:
     """Function tags, such as SBJ and TMP."""
     is_passive: bool = False
     is_possessive: bool = False
+    first_form: str = ""
+    """The form of the first child's head."""
     subject: Word | None = None
     opener: Phrase | None = None
     """A subordinate clause's subordinator or wh-phrase."""

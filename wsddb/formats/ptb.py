@@ -60,7 +60,7 @@ def _trees(lines: Iterable[tuple[int, str]], label: str) -> Iterator[tuple[list[
             elif token == ")":
                 bracket = stack.pop()
                 if bracket.text and bracket.children:
-                    cause = f"{bracket.text[:40]!r} needs a bracket and a tag of its own"
+                    cause = f"{bracket.text[1:40]!r} needs a bracket and a tag of its own"
                     raise InputError(label, cause, number)
                 phrase = _close(bracket, words)
                 if len(words) > limits.SENTENCE_WORDS:

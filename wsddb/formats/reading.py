@@ -26,9 +26,6 @@ _MODULES = {
 INPUT_FORMATS = tuple(_MODULES)
 
 _SUFFIXES = {
-    ".txt": "text",
-    ".text": "text",
-    ".md": "text",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".json": "jsonl",
@@ -49,7 +46,7 @@ _UFSAC_ELEMENT = re.compile(r"<(?:document|paragraph|word)\b")
 _OPENINGS = {
     "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9}(?:\n|$)"),
     "ptb": re.compile(r"\s*+\(\s*+(?:ROOT|TOP)?\s*+\(?[A-Z][-A-Z=\d]*+\s*+\([A-Z]"),
-    "jsonl": re.compile(r'\s*+\{\s*+"[^"\n]*+"\s*+:.*\}[ \t]*+(?:\n|$)'),
+    "jsonl": re.compile(r'\s*+\{ *+"[^"\n]*+" *+:.*+(?:(?<=\})|\Z)'),
 }
 
 
@@ -69,16 +66,17 @@ def read(source: Source, options: ReadOptions | None = None) -> Iterator[Block]:
 def _format_of(source: Source, head: str) -> str:
     name = source.path.lower().removesuffix(".gz").removesuffix(".xz")
     suffix = PurePosixPath(name).suffix
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
     found = _ROOT.match(head)
     root = found[1].lower() if found else ""
-    if root in ("contextfile", "context"):
+    if root == "contextfile" or (root == "context" and "<wf" in head):
         return "semcor"
     if root == "corpus":
         return "ufsac" if _UFSAC_ELEMENT.search(head) else "raganato"
-    if suffix in _SUFFIXES:
-        return _SUFFIXES[suffix]
     if suffix in _MARKUP_SUFFIXES or head.startswith("<?xml"):
         start = f"its root element is <{root}>" if root else "it has no root element"
+        start = start if head.strip() else "it is empty"
         cause = f"{start}, so it is not SemCor, Raganato or UFSAC; name its format with --from"
         raise InputError(source.label, cause, 1)
     return next((format for format, opening in _OPENINGS.items() if opening.match(head)), "text")

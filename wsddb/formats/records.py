@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import csv
 import json
-import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from wsddb.document import Block
@@ -15,7 +15,7 @@ from wsddb.formats import limits
 from wsddb.formats.decoding import split_lines
 from wsddb.formats.names import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
-from wsddb.formats.text import text_blocks
+from wsddb.formats.text import storable, text_blocks
 
 _TEXT_COLUMNS = ("text", "sentence", "content", "body")
 _ID_COLUMNS = ("id", "doc_id", "document_id")
@@ -23,7 +23,6 @@ _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\0"
 _HEADER_WITHIN = 50
 """How many lines may come before a CSV file's header."""
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 Record = tuple[int, dict[str, str]]
 Lines = Iterator[tuple[int, str]]
@@ -77,8 +76,11 @@ def _missing(kind: str, chosen: str | None, columns: Iterable[str]) -> str:
 
 def _json_records(lines: Lines, label: str, options: ReadOptions) -> Iterator[Record]:
     for number, line in lines:
-        if not (line := line.strip().lstrip("\ufeff")):
+        if not (line := line.strip().lstrip("\ufeff")) or line.startswith(("#", "//")):
             continue
+        if line.startswith("["):
+            cause = "this is a JSON array, not an object on each line; convert it with jq -c '.[]'"
+            raise InputError(label, cause, number)
         try:
             # pandas writes NaN where a value is missing.
             record = json.loads(line, strict=False, parse_constant=lambda name: None)
@@ -90,7 +92,7 @@ def _json_records(lines: Lines, label: str, options: ReadOptions) -> Iterator[Re
         except RecursionError:
             raise InputError(label, "the JSON is nested too deeply", number) from None
         except ValueError as error:
-            cause = f"expected one whole JSON object on each line ({getattr(error, 'msg', error)})"
+            cause = f"{line[:30]!r} is not one whole JSON object ({getattr(error, 'msg', error)})"
             raise InputError(label, cause, number) from None
         column = _find(record, options.text_column, _TEXT_COLUMNS)
         if column is not None and isinstance(record[column], list | dict):
@@ -101,9 +103,7 @@ def _json_records(lines: Lines, label: str, options: ReadOptions) -> Iterator[Re
 def _as_text(value: Any) -> str:
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    # JSON can spell half an emoji or a NUL, which UTF-8 and Postgres cannot hold.
-    return _UNSTORABLE.sub("\ufffd", text)
+    return storable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
 
 
 def _csv_records(lines: Lines, label: str, options: ReadOptions) -> Iterator[Record]:
@@ -116,33 +116,26 @@ def _csv_records(lines: Lines, label: str, options: ReadOptions) -> Iterator[Rec
     rows = _rows(chain([(number, line)], lines), delimiter, width, is_padded, label)
     header = [cell.strip() for cell in next(rows)[1]]
     text_column = _find(header, options.text_column, _TEXT_COLUMNS)
-    if header.count(text_column or "") > 1:
-        raise InputError(label, f"two columns are called {text_column!r}", number)
+    if text_column is None or header.count(text_column) > 1:
+        raise InputError(label, "the header must name the text column exactly once", number)
+    text_index = header.index(text_column)
+    uses = Counter(header)
     names = [
-        name if name and header.index(name) == index else f"{name or 'column'} {index + 1}"
+        name if name and uses[name] == 1 else f"{name or 'column'} {index + 1}"
         for index, name in enumerate(header)
     ]
     for number, row in rows:
         cells = [cell.strip().lstrip("\ufeff") for cell in row]
         if not any(cells) or cells == header:  # files joined with cat repeat their header
             continue
-        if any(cells[len(header) :]) or len(row) <= header.index(text_column or ""):
+        if any(cells[len(header) :]) or len(row) <= text_index:
             cause = (
                 f"the row has {len(row)} fields and the header {len(header)};"
                 f" text that holds {delimiter!r} or a line end must be in double quotes"
             )
             raise InputError(label, cause, number)
-        fields = zip(
-            names, header, cells + [""] * len(header), row + [""] * len(header), strict=False
-        )
-        yield (
-            number,
-            {
-                name: raw if name == text_column else cell
-                for name, title, cell, raw in fields
-                if title or cell
-            },
-        )
+        cells[text_index] = row[text_index]  # offsets count the text's own spaces
+        yield number, dict(zip(names, chain(cells, repeat("")), strict=False))
 
 
 def _header(lines: Lines, label: str, options: ReadOptions) -> tuple[int, str, str]:
@@ -152,10 +145,15 @@ def _header(lines: Lines, label: str, options: ReadOptions) -> tuple[int, str, s
         splits = [(_cells(line, each), each) for each in (_NO_DELIMITER, *_DELIMITERS)]
         splits.sort(key=lambda split: -len(split[0]))
         for cells, delimiter in splits:
-            if _find(cells, options.text_column, _TEXT_COLUMNS) is not None:
+            if _find(cells, options.text_column, _TEXT_COLUMNS) is None:
+                continue
+            # Below a line as full as itself, a cell that says "text" is data.
+            has_id = _find(cells, options.id_column, _ID_COLUMNS) is not None
+            if has_id or not first or len(first[1]) < max(2, len(cells)):
                 return number, line, delimiter
-        if line.strip(_DELIMITERS + " ") and (not first or len(first[1]) == 1 < len(splits[0][0])):
-            first = number, splits[0][0]
+        filled = [cell for cell in splits[0][0] if cell.strip()]
+        if len(filled) > (len(first[1]) if first else 0):
+            first = number, filled
     if first:
         raise InputError(label, _missing("text", options.text_column, first[1]), first[0])
     if any(line.strip() for _, line in lines):

@@ -15,6 +15,7 @@ BLOCK_CHARACTERS = 100_000
 """No block is longer, whatever its words and spaces are like."""
 
 _WORDS = re.compile(rf"(?:\s*+\S++){{{BLOCK_WORDS}}}")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1}}}")
 _PARAGRAPH_END = re.compile(r"(?:\n[^\S\n]*+\n|\u2029)\s*+")
 _LESSER_ENDS = (
@@ -32,8 +33,13 @@ def read_text(chunks: Iterable[str], source: Source, options: ReadOptions) -> It
 
 def text_blocks(text: str, document: Document) -> Iterator[Block]:
     """Cut a string into blocks. An empty string gives one empty block."""
-    chunks = (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
+    chunks = (storable(text[start : start + CHUNK]) for start in range(0, len(text), CHUNK))
     return _blocks(chunks, document, document.name)
+
+
+def storable(text: str) -> str:
+    """Blank out NULs and halves of emoji, which a string can hold and a database cannot."""
+    return _UNSTORABLE.sub(" ", text)
 
 
 def _blocks(chunks: Iterable[str], document: Document, label: str) -> Iterator[Block]:

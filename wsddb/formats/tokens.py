@@ -10,7 +10,7 @@ from urllib.parse import quote
 from wsddb.document import BLOCK_WORDS, Block, Document, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
-from wsddb.formats.text import BLOCK_CHARACTERS
+from wsddb.formats.text import BLOCK_CHARACTERS, storable
 
 _JOINING_UNDERSCORE = re.compile(r"(?<=[^_])_(?=[^_])")
 _KEY_SEPARATOR = re.compile(r"[;,\s]+")
@@ -78,9 +78,9 @@ def sentence_blocks(sentences: Iterable[Parsed], label: str) -> Iterator[Block]:
 
 
 def token_blocks(tokens: Sequence[str], document: Document) -> Iterator[Block]:
-    """Make blocks of a list of tokens, each of which stays one word. Blank ones are refused."""
+    """Make blocks of a list of tokens, each of which stays one word."""
     for index, token in enumerate(tokens):
-        if not isinstance(token, str) or not token.strip():
+        if not isinstance(token, str) or not token:
             raise InputError(document.name, f"the token at index {index} is {token!r}, not a word")
     if not len(tokens):
         return iter([Block(document, 0, "")])
@@ -92,7 +92,7 @@ def _token_sentences(tokens: Sequence[str]) -> Iterator[list[Word]]:
     is_long = len(tokens) > _ONE_SENTENCE
     words: list[Word] = []
     for token in tokens:
-        words.append(Word(str(token), 0, 0))
+        words.append(Word(storable(token), 0, 0))
         if is_long and (token in (".", "!", "?") or len(words) == _ONE_SENTENCE):
             yield words
             words = []
