@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import NamedTuple
 
 ROOT = -1
@@ -53,6 +54,17 @@ class Word:
     """Set by analysis: the WordNet lemma whose senses this word can have, or 0."""
     parts: tuple[int, ...] = ()
     """Set by analysis on a multiword's first token: the indices of all its tokens."""
+    is_name: bool = False
+    """Set by analysis: only the senses that WordNet capitalises are possible."""
+    senses: tuple[int, ...] = ()
+    """The database's ids for `keys`, set when the word is stored."""
+
+    def __reduce__(self) -> tuple[type[Word], tuple[object, ...]]:
+        # Words cross between processes by the million, and the default is four times slower.
+        return Word, _word_fields(self)
+
+
+_word_fields = attrgetter(*(column.name for column in fields(Word)))
 
 
 class Relation(NamedTuple):

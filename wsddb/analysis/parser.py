@@ -1,0 +1,122 @@
+"""Sentences, tags and dependency trees from spaCy."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wsddb.document import ROOT, Block, Sentence, Word
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+UNUSED_COMPONENTS = ("senter", "attribute_ruler", "lemmatizer", "ner")
+PARAGRAPH = re.compile(r"\S.*?(?=\n[^\S\n]*\n|\u2029|\Z)", re.DOTALL)
+# One character for one, so that offsets hold. The parser was trained on plain punctuation, and
+# plain text marks emphasis with underscores.
+PLAIN_CHARACTERS = str.maketrans("‘’“”‐‑_\u200b\ufeff", "''\"\"--   ")
+BRACKET_INSIDE_WORD = r"(?<=\w)[(\[](?=\w)"
+
+
+class Parser:
+    """Loads spaCy only when some text needs it."""
+
+    def __init__(self, model: Path) -> None:
+        self._model = model
+
+    @cached_property
+    def nlp(self) -> Language:
+        import spacy
+        from spacy.util import compile_infix_regex
+
+        nlp = spacy.load(self._model, exclude=UNUSED_COMPONENTS)
+        infixes = [*(nlp.Defaults.infixes or ()), BRACKET_INSIDE_WORD]
+        tokenizer: Any = nlp.tokenizer
+        tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+        return nlp
+
+    def parse_text(self, blocks: Sequence[Block]) -> None:
+        """Give raw blocks their sentences. How the lines were wrapped makes no difference."""
+        paragraphs = [
+            (block, block.start + match.start(), match[0])
+            for block in blocks
+            for match in PARAGRAPH.finditer(block.text.translate(PLAIN_CHARACTERS))
+        ]
+        docs = self.nlp.pipe(" ".join(text.split()) for _, _, text in paragraphs)
+        for (block, start, text), doc in zip(paragraphs, docs, strict=True):
+            words, cursor = [], 0
+            for form in (token.text for token in doc):
+                found = text.index(form, cursor)
+                cursor = found + len(form)
+                first, last = start + found, start + cursor
+                words.append(Word(block.slice(first, last), first, last))
+            block.sentences += sentences_of(doc, words)
+
+    def parse_tokens(self, sentences: Sequence[Sentence]) -> None:
+        """Give tags and trees to sentences that are already cut into words."""
+        from spacy.tokens import Doc
+
+        # The parser does better on a multiword's own tokens than on the joined form.
+        pieces = [
+            [
+                (index, piece)
+                for index, word in enumerate(sentence.words)
+                for piece in word.text.translate(PLAIN_CHARACTERS).split() or ["_"]
+            ]
+            for sentence in sentences
+        ]
+        docs = (
+            Doc(
+                self.nlp.vocab,
+                words=[piece for _, piece in some],
+                sent_starts=[index == 0 for index in range(len(some))],
+            )
+            for some in pieces
+        )
+        for sentence, some, doc in zip(sentences, pieces, self.nlp.pipe(docs), strict=True):
+            _copy_tree(doc, [index for index, _ in some], sentence.words)
+
+
+def sentences_of(doc: Doc, words: list[Word]) -> Iterator[Sentence]:
+    """Copy a parse onto the words that stand for its tokens, and cut them into sentences."""
+    first = 0
+    for index, (tag, label, step, starts_sentence) in enumerate(_annotations(doc)):
+        if starts_sentence == 1 and index > first:
+            yield Sentence(words[first:index])
+            first = index
+        word = words[index]
+        word.tag, word.label = tag, label
+        word.head = index + step - first if step else ROOT
+    if words:
+        yield Sentence(words[first:])
+
+
+def _annotations(doc: Doc) -> list[tuple[str, str, int, int]]:
+    """Each token's tag, label, distance to its head and whether it starts a sentence."""
+    table: Any = doc.to_array(["TAG", "DEP", "HEAD", "SENT_START"])
+    names = {code: doc.vocab.strings[code] for code in set(table[:, :2].ravel().tolist())}
+    codes, numbers = table[:, :2].tolist(), table[:, 2:].astype("int64").tolist()
+    return [
+        (names[tag], names[label], step, start)
+        for (tag, label), (step, start) in zip(codes, numbers, strict=True)
+    ]
+
+
+def _copy_tree(doc: Doc, owners: list[int], words: list[Word]) -> None:
+    """Give each word the place of its highest token, which cannot make a cycle."""
+    annotations = _annotations(doc)
+    tokens = range(len(owners))
+    heights = {}
+    if len(owners) > len(words):
+        heights = {i: sum(1 for _ in doc[i].ancestors) for i in tokens}
+    for token in sorted(tokens, key=lambda i: -heights.get(i, 0)):
+        word = words[owners[token]]
+        tag, word.label, step, _ = annotations[token]
+        word.head = owners[token + step] if step else ROOT
+        # Given tags are often coarse (SemCor's verbs are all VB), so they only settle the class.
+        if not word.tag or (word.tag[:2] == tag[:2] and word.tag != "NNP"):
+            word.tag = tag

@@ -1,0 +1,117 @@
+"""Which words have content, and each one's lemma and entry in WordNet."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from wsddb.analysis.lexicon import Lexicon
+from wsddb.document import Word
+
+PRONOUN, NUMBER = "p", "m"
+"""Parts of speech of words that take part in relations but never get a sense."""
+
+LONGEST_LEMMA = 100
+
+POS_OF_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+POS_OF_UPOS = {
+    **{"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"},
+    **{"PRON": PRONOUN, "NUM": NUMBER},
+}
+TAGS_OF_UPOS = {
+    "NOUN": "NN NNS",
+    "PROPN": "NNP NNPS",
+    "VERB": "VB VBD VBG VBN VBP VBZ",
+    "AUX": "MD",
+    "ADJ": "JJ JJR JJS",
+    "ADV": "RB RBR RBS WRB",
+    "PRON": "PRP PRP$ WP WP$ EX",
+    "NUM": "CD",
+    "DET": "DT PDT WDT",
+    "ADP": "IN RP",
+    "CCONJ": "CC",
+    "PART": "TO POS",
+    "INTJ": "UH",
+    "SYM": "SYM $",
+    "PUNCT": ". , : `` '' -LRB- -RRB- HYPH NFP",
+}
+UPOS_OF_TAG = {tag: upos for upos, tags in TAGS_OF_UPOS.items() for tag in tags.split()}
+
+AUXILIARY_LABELS = frozenset(["aux", "auxpass", "aux:pass"])
+GRAMMATICAL_LABELS = AUXILIARY_LABELS | {"neg", "prt", "compound:prt", "expl", "mark", "cc"}
+GRAMMATICAL_TAGS = frozenset(["MD", "WRB", "EX"])
+NEGATIONS = frozenset(["not", "n't"])
+# Taggers call these nouns, and WordNet lists some of them, but they are pronouns.
+PRONOUNS = frozenset(
+    ["i", "none"]
+    + [a + b for a in ("some", "any", "every", "no") for b in ("thing", "one", "body")]
+)
+
+
+class WordClassifier:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._look_up = lru_cache(maxsize=1 << 16)(self._look_up_uncached)
+
+    def classify(self, words: list[Word]) -> None:
+        """Set each word's lemma, pos, entry and is_name, and any tag that it lacks."""
+        for index, word in enumerate(words):
+            tag = word.tag if word.tag in UPOS_OF_TAG or not word.upos else ""
+            word.tag = tag = tag or TAGS_OF_UPOS.get(word.upos, "XX").split()[0]
+            upos = word.upos or UPOS_OF_TAG.get(tag, "X")
+            if (word.keys or word.id) and self._use_given(word, upos):
+                word.upos = upos
+                continue
+            word.lemma, word.pos, word.entry, word.is_name = self._look_up(
+                word.text, word.lemma, tag, upos
+            )
+            if word.label in GRAMMATICAL_LABELS or (
+                word.lemma in ("have", "go") and _is_semi_modal(words, index)
+            ):
+                word.pos, word.entry = "", 0
+            word.upos = word.upos or ("AUX" if word.label in AUXILIARY_LABELS else upos)
+
+    def _use_given(self, word: Word, upos: str) -> bool:
+        """A word that the input marks for tagging, or has tagged, is what the input says it is."""
+        readings = [(key.partition("%")[0], key.partition("%")[2][:1]) for key in word.keys]
+        choices = [(lemma, POS_OF_KEY.get(digit, "")) for lemma, digit in readings]
+        for lemma, pos in [*choices, (word.lemma.lower(), POS_OF_UPOS.get(upos, ""))]:
+            entry = self._lexicon.entries.get(pos, {}).get(lemma)
+            if entry:
+                word.lemma, word.pos, word.entry = lemma, pos, entry
+                return True
+        return False
+
+    def _look_up_uncached(
+        self, text: str, given_lemma: str, tag: str, upos: str
+    ) -> tuple[str, str, int, bool]:
+        form, lemma = normalise(text), normalise(given_lemma)
+        pos = POS_OF_UPOS.get(upos, "")
+        if tag in GRAMMATICAL_TAGS or form in NEGATIONS or not any(map(str.isalnum, form)):
+            pos = ""
+        elif pos == "n" and form in PRONOUNS:
+            pos = PRONOUN
+        entries = self._lexicon.entries.get(pos)
+        if entries is None:
+            return lemma or form, pos, 0, False
+        if lemma not in entries:
+            found = self._lexicon.lemma(form, pos, tag)
+            lemma = found if found in entries else lemma or form
+        entry = entries.get(lemma, 0)
+        is_name = (upos == "PROPN" or tag.startswith("NNP")) and pos == "n" and not text.islower()
+        if (is_name and entry not in self._lexicon.names) or len(form) == 1:
+            entry = 0  # a lone letter is an initial or a label, hardly ever vitamin A
+        return lemma, pos, entry, is_name
+
+
+def normalise(text: str) -> str:
+    """Spell a word as WordNet would. No lemma holds white space."""
+    return "_".join(text.lower().replace("’", "'").split())[:LONGEST_LEMMA]
+
+
+def _is_semi_modal(words: list[Word], index: int) -> bool:
+    """Whether this is the 'have' of 'have to leave' or the 'going' of 'going to leave'."""
+    word, following = words[index], words[index + 1 : index + 2]
+    if not following or following[0].text.lower() != "to":
+        return False
+    marks_infinitive = following[0].label in ("aux", "mark")
+    return marks_infinitive and (word.lemma == "have" or word.tag == "VBG")

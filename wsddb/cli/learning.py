@@ -1,0 +1,86 @@
+"""Commands that make, change and describe a database."""
+
+from __future__ import annotations
+
+import sys
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import wsddb
+from wsddb.cli import options as o
+from wsddb.cli.console import ConsoleProgress, complain, counted, say
+from wsddb.formats import ReadOptions, printable, write_rows
+
+if TYPE_CHECKING:
+    from wsddb.learn.ingest import IngestReport
+
+
+def init(
+    empty: Annotated[bool, typer.Option("--empty", help="Leave out SemCor.")] = False,
+    workers: o.WorkerCount = None,
+    db: o.Db = None,
+) -> None:
+    """Make a database with WordNet and SemCor, or finish one that was interrupted."""
+    with wsddb.init(db, empty=empty, workers=workers, progress=ConsoleProgress()) as database:
+        say(f"{database.store.name} is ready.")
+
+
+def ingest(
+    paths: Annotated[list[str], typer.Argument(help="Files, folders, or - for standard input.")],
+    corpus: Annotated[
+        str | None, typer.Option(help="The corpus to add to. Default: the file's or folder's name.")
+    ] = None,
+    from_: o.From = None,
+    keys: o.Keys = None,
+    text_column: o.TextColumn = None,
+    id_column: o.IdColumn = None,
+    encoding: o.Encoding = None,
+    workers: o.WorkerCount = None,
+    scheduler: o.Scheduler = None,
+    db: o.Db = None,
+) -> None:
+    """Learn from sense-tagged or untagged text."""
+    with o.open_database(db, scheduler or workers) as database:
+        options = ReadOptions(from_, text_column, id_column, encoding, keys)
+        announce(database.ingest(paths, corpus, options))
+
+
+def announce(report: IngestReport) -> None:
+    """Say what an ingest did, and fail if any file could not be read."""
+    for failure in report.failures:
+        complain(failure)
+    removed = f", {report.removed:,} no longer in their files and removed" if report.removed else ""
+    say(
+        f"{counted(report.added, 'document')} added, {report.replaced:,} replaced, "
+        f"{report.unchanged:,} unchanged{removed}."
+    )
+    if report.unknown_keys:
+        examples = ", ".join(key for key, _ in report.unknown_keys.most_common(3))
+        skipped = counted(report.unknown_keys.total(), "tag")
+        say(f"Skipped {skipped} whose keys WordNet 3.0 lacks, such as {examples}.")
+    if report.failures:
+        say(f"{counted(len(report.failures), 'file')} could not be read.")
+        raise typer.Exit(1)
+
+
+def forget(
+    name: Annotated[str, typer.Argument(help="A corpus, as `status` lists it.")], db: o.Db = None
+) -> None:
+    """Take a corpus, and all that was learned from it, out again."""
+    with o.open_database(db) as database:
+        say(f"Forgot {name}: {counted(database.forget(name), 'document')}.")
+
+
+def status(to: o.RowsTo = "table", db: o.Db = None) -> None:
+    """List the corpora, their sizes and the versions in use."""
+    from wsddb.analysis import ANALYSER_VERSION
+    from wsddb.storage.documents import CorpusSize
+
+    with o.open_database(db) as database:
+        if to == "table":
+            print(f"database  {printable(database.store.name)}")
+            print(f"versions  wsddb {version('wsddb')}, format {database.store.format()}, ", end="")
+            print(f"WordNet 3.0, {ANALYSER_VERSION}\n")
+        write_rows(CorpusSize._fields, database.corpora(), to, sys.stdout)

@@ -1,0 +1,61 @@
+"""What has been read from one revision of the database, kept so as not to ask twice."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from wsddb.learn.tally import count_block
+from wsddb.storage import Connection, counts, documents, revision
+from wsddb.storage.counts import Pair, RelationType, Tally
+from wsddb.storage.documents import StoredDocument
+from wsddb.wordnet.inventory import Inventory
+
+T = TypeVar("T")
+
+
+class Knowledge:
+    """Its methods take a connection, which must see the same revision.
+
+    Documents can be `hidden`: their counts are subtracted here, and the database is not touched.
+    """
+
+    def __init__(
+        self, connection: Connection, inventory: Inventory, hidden: Sequence[StoredDocument] = ()
+    ) -> None:
+        self.revision = revision(connection)
+        self.inventory = inventory
+        self.hidden = hidden
+        self.hidden_counts = Tally()
+        for document in hidden:
+            for block in documents.load_blocks(connection, document):
+                count_block(block, inventory, self.hidden_counts)
+        self.lock = threading.Lock()
+        """Held while tagging, because caches grow as they are used."""
+        self._parts: dict[Callable[..., Any], Any] = {}
+
+        senses, times = counts.sense_counts(connection)
+        self.sense_counts = np.zeros(len(inventory.synset))
+        self.sense_counts[senses] = times
+        for (sense,), hidden_times in self.hidden_counts.sense_counts.items():
+            self.sense_counts[sense] -= hidden_times
+
+    def part(self, connection: Connection, make: Callable[[Connection, Knowledge], T]) -> T:
+        """A kind of evidence or a method, made once for this revision."""
+        if make not in self._parts:
+            self._parts[make] = make(connection, self)
+        part: T = self._parts[make]
+        return part
+
+    def training_pairs(self, connection: Connection, relation_type: RelationType) -> list[Pair]:
+        pairs = counts.training_pairs(connection, relation_type)
+        if hidden := self.hidden_counts.relation_counts:
+            pairs = [p._replace(times=p.times - hidden[(*relation_type, *p[:4])]) for p in pairs]
+        return [pair for pair in pairs if pair.times]
+
+    def discourse_counts(self, connection: Connection) -> Counter[tuple[Any, ...]]:
+        return counts.discourse_counts(connection) - self.hidden_counts.discourse_counts

@@ -1,0 +1,93 @@
+"""Things to ingest, and a first pass over each that checks it and hashes its documents."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+
+from wsddb.document import Block, Document
+from wsddb.formats import ReadOptions, find_sources, read, spooled
+from wsddb.storage.documents import Identity
+
+_what_was_given = attrgetter("text", "lemma", "tag", "upos", "head", "label", "keys")
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file, or anything else that gives the same blocks each time it is read."""
+
+    read: Callable[[], Iterator[Block]]
+    label: str
+    """What errors call it."""
+    path: str
+    origin: str
+    """Where it lives. If it lives nowhere this is empty, and it replaces nothing."""
+    corpus: str
+    """The corpus it goes into unless the user names one."""
+
+
+@dataclass
+class Survey:
+    origin: str
+    identities: dict[str, Identity]
+    """By the document's name."""
+    keys: Counter[str]
+
+
+def file_inputs(paths: Iterable[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Input]:
+    """Each input can be read until the next is asked for."""
+    for path in paths:
+        name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
+        corpus = name if os.path.isdir(path) else name.partition(".")[0]  # noqa: PTH112
+        for found in find_sources([path]):
+            with spooled(found) as source:
+                origin = "" if source.spool else source.origin
+                yield Input(
+                    partial(read, source, options),
+                    source.label,
+                    source.path,
+                    origin,
+                    corpus if origin and corpus else "stdin",
+                )
+
+
+def survey(source: Input) -> Survey:
+    """Read an input to its end, so that a broken one is refused before any of it is stored."""
+    digests: dict[Document, str] = {}
+    keys: Counter[str] = Counter()
+    for document, blocks in groupby(source.read(), key=attrgetter("document")):
+        digests[document] = digest(_counting_keys(blocks, keys))
+    origin = source.origin or "text:" + _hash(repr(list(digests.items())))
+    identities = {
+        # A document with no id of its own is named after the path, which depends on how the file
+        # was reached.
+        d.name: Identity(d.path, d.name, origin, d.name.removeprefix(d.path), text_digest)
+        for d, text_digest in digests.items()
+    }
+    return Survey(origin, identities, keys)
+
+
+def digest(blocks: Iterable[Block]) -> str:
+    """A hash of one document's blocks, as a reader gave them."""
+    hashed = hashlib.sha256()
+    for block in blocks:
+        given = [list(map(_what_was_given, sentence.words)) for sentence in block.sentences]
+        hashed.update(ascii((block.document.metadata, block.text, given)).encode())
+    return hashed.hexdigest()
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+
+
+def _counting_keys(blocks: Iterable[Block], keys: Counter[str]) -> Iterator[Block]:
+    for block in blocks:
+        keys.update(key for s in block.sentences for word in s.words for key in word.keys)
+        yield block

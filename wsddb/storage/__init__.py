@@ -1,0 +1,7 @@
+"""The only package that speaks to the database. Others pass its connections along unopened."""
+
+from sqlalchemy import Connection
+
+from wsddb.storage.store import Store, revision
+
+__all__ = ["Connection", "Store", "revision"]

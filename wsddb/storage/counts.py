@@ -1,0 +1,85 @@
+"""The tables that are sums over documents."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, select, text
+
+from wsddb.storage import bulk, tables
+from wsddb.storage.files import query_text
+
+
+class RelationType(NamedTuple):
+    role: str
+    functor: str
+    head_pos: str
+    modifier_pos: str
+    side: str
+    """Whether the modifier stands 'before' or 'after' its head."""
+
+
+class Pair(NamedTuple):
+    """A training pair. A sense of 0 marks a word that stands for itself."""
+
+    head_lemma: str
+    head_sense: int
+    modifier_lemma: str
+    modifier_sense: int
+    times: int
+
+
+@dataclass
+class Tally:
+    """What some text adds to each table of counts. The keys are the tables' keys, as tuples."""
+
+    sense_counts: Counter[tuple[Any, ...]] = field(default_factory=Counter)
+    relation_counts: Counter[tuple[Any, ...]] = field(default_factory=Counter)
+    clue_counts: Counter[tuple[Any, ...]] = field(default_factory=Counter)
+    discourse_counts: Counter[tuple[Any, ...]] = field(default_factory=Counter)
+
+    def by_table(self) -> Iterator[tuple[str, Counter[tuple[Any, ...]]]]:
+        return ((column.name, getattr(self, column.name)) for column in fields(self))
+
+
+def add(connection: Connection, tally: Tally) -> None:
+    for name, counts in tally.by_table():
+        bulk.add_counts(connection, tables.metadata.tables[name], counts)
+
+
+def subtract(connection: Connection, tally: Tally) -> None:
+    for name, counts in tally.by_table():
+        bulk.subtract_counts(connection, tables.metadata.tables[name], counts)
+
+
+def sense_counts(connection: Connection) -> list[np.ndarray]:
+    """The senses that were seen, and how often."""
+    return bulk.integer_columns(connection, list(tables.sense_counts.c))
+
+
+def discourse_counts(connection: Connection) -> Counter[tuple[Any, ...]]:
+    rows = connection.execute(select(tables.discourse_counts))
+    return Counter({tuple(key): count for *key, count in rows})
+
+
+def training_pairs(connection: Connection, relation_type: RelationType) -> list[Pair]:
+    rows = connection.execute(text(query_text("training_pairs")), relation_type._asdict())
+    return [Pair(*row) for row in rows.all()]
+
+
+def clue_counts(
+    connection: Connection, level: int, owners: Sequence[int]
+) -> Iterator[tuple[int, str, str]]:
+    """For each owner that has any: its clues and their counts, each joined into one string."""
+    table = tables.clue_counts
+    query = (
+        select(table.c.owner_id, bulk.joined(table.c.clue), bulk.joined(table.c.count))
+        .where(table.c.level == level)
+        .group_by(table.c.owner_id)
+    )
+    for some in bulk.chunks(owners):
+        yield from connection.execute(query.where(table.c.owner_id.in_(some))).all()

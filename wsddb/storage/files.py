@@ -1,0 +1,15 @@
+"""The folders of migrations and queries."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+
+def shipped_folder(name: str) -> Path:
+    """A folder that the wheel carries inside the package and a checkout keeps beside it."""
+    package = Path(__file__).parent.parent
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def query_text(name: str) -> str:
+    return (shipped_folder("sql") / f"{name}.sql").read_text(encoding="utf-8")

@@ -1,0 +1,40 @@
+"""Recognise a wsddb database and bring it to the current format."""
+
+from __future__ import annotations
+
+from sqlalchemy import Connection, inspect, text
+
+from wsddb.errors import DatabaseError
+from wsddb.storage.files import shipped_folder
+
+REVISION_PREFIX = "wsddb_"
+
+
+def known_formats() -> list[str]:
+    """The migrations' ids, oldest first. File names give them without importing Alembic."""
+    files = (shipped_folder("migrations") / "versions").glob("[0-9]*.py")
+    return sorted(REVISION_PREFIX + file.name.partition("_")[0] for file in files)
+
+
+def stored_format(connection: Connection, name: str) -> str | None:
+    """The database's format, or None if it is blank. A foreign or newer one is refused."""
+    tables = inspect(connection).get_table_names()
+    version = None
+    if "alembic_version" in tables:
+        version = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if version is None and set(tables) <= {"alembic_version"}:
+        return None
+    if version is None or not version.startswith(REVISION_PREFIX):
+        raise DatabaseError(f"{name} is not a wsddb database: it holds another program's tables")
+    if version not in known_formats():
+        raise DatabaseError(f"{name} was written by a newer wsddb ({version}); upgrade wsddb")
+    return version
+
+
+def upgrade(connection: Connection, target: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(shipped_folder("migrations")).replace("%", "%%"))
+    command.upgrade(config, target)

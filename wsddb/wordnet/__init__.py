@@ -1,0 +1,1 @@
+"""WordNet: importing it into the database, and its shape as arrays in memory."""

@@ -1,0 +1,76 @@
+"""WordNet's senses and synsets as arrays indexed by id. Id 0 stands for none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from wsddb.analysis import Lexicon
+from wsddb.analysis.lexicon import PARTS_OF_SPEECH
+from wsddb.storage import Connection
+from wsddb.storage import wordnet as stored
+
+
+class Inventory:
+    """WordNet never changes in a database, so one inventory serves every revision."""
+
+    def __init__(self, connection: Connection) -> None:
+        ids, lemmas, synsets, capitalised = stored.sense_columns(connection)
+        self.synset = _by_id(ids, synsets)
+        self.capitalised = _by_id(ids, capitalised).astype(bool)
+        self.sense_count = np.bincount(_by_id(ids, lemmas))
+        """How many senses each lemma has. They have consecutive ids from `first_sense`."""
+        self.first_sense = np.cumsum(self.sense_count) - self.sense_count
+
+        ids, classes, offsets = stored.synset_columns(connection)
+        self.synset_class = _by_id(ids, classes)
+        self.offset = _by_id(ids, offsets)
+        self.hypernym = np.arange(len(self.offset))
+        """One parent for each synset, or the synset itself where it has none."""
+        sources, targets = stored.links(connection, "hypernym", "instance_of")
+        self.hypernym[sources] = len(self.offset)
+        np.minimum.at(self.hypernym, sources, targets)
+
+        self._described: dict[int, stored.Sense] = {}
+        self._sense_of_key: dict[str, int] = {}
+
+    def describe(self, connection: Connection, senses: Iterable[int]) -> dict[int, stored.Sense]:
+        """A mapping that holds at least these senses."""
+        missing = [sense for sense in set(senses) if sense not in self._described]
+        self._described.update(stored.describe(connection, missing))
+        return self._described
+
+    def resolve(self, connection: Connection, keys: Iterable[str]) -> dict[str, int]:
+        """A mapping that holds at least these sense keys, with 0 for any that WordNet lacks."""
+        missing = {key: _spellings(key) for key in set(keys) if key not in self._sense_of_key}
+        found = stored.sense_ids(connection, [key for some in missing.values() for key in some])
+        for key, spellings in missing.items():
+            self._sense_of_key[key] = next((found[s] for s in spellings if s in found), 0)
+        return self._sense_of_key
+
+
+def load_lexicon(connection: Connection) -> Lexicon:
+    lexicon = Lexicon()
+    for pos in PARTS_OF_SPEECH:
+        ids, lemmas, frequencies, can_be_name = stored.lemma_columns(connection, pos)
+        lexicon.entries[pos] = dict(zip(lemmas, ids.tolist(), strict=True))
+        seen = frequencies > 0
+        lexicon.frequencies.update(zip(ids[seen].tolist(), frequencies[seen].tolist(), strict=True))
+        lexicon.names.update(ids[can_be_name > 0].tolist())
+    for form, pos, lemma in stored.irregular_forms(connection):
+        lexicon.irregular.setdefault((form, pos), []).append(lemma)
+    return lexicon
+
+
+def _spellings(key: str) -> tuple[str, ...]:
+    """Corpora write satellite adjectives with either digit, and some keep a head word's marker."""
+    for marker in ("(a)", "(p)", "(ip)"):
+        key = key.replace(marker, "")
+    return key, key.replace("%3:", "%5:"), key.replace("%5:", "%3:")
+
+
+def _by_id(ids: np.ndarray, values: np.ndarray) -> np.ndarray:
+    table = np.zeros(len(ids) + 1, dtype=np.int64)
+    table[ids] = values
+    return table
