@@ -48,6 +48,7 @@ TREES = {
         dobj(know,whom)""",
     """(ROOT (SBARQ (WHNP (WP What)) (SQ (VBP do) (NP-SBJ (NNS owls)) (VP (VB eat))) (. ?)))""": """
         dobj(eat,What) aux(eat,do) nsubj(eat,owls)""",
+    """(NP (NAC (NNP Salem) (, ,) (NNP Ore.)) (NN firm))""": "compound(firm,Salem)",
     """(SQ (VBZ Is) (NP-SBJ (NN tea)) (NP-PRD (DT a) (NN drug)))""": "nsubj(Is,tea) attr(Is,drug)",
     """(SINV (S-TPC (NP-SBJ (NNS Prices)) (VP (VBD fell) (NP-TMP (JJ last) (NN week)))) (, ,)
         (VP (VBD said)) (NP-SBJ (NNP Ann)))""": """ccomp(said,fell) nsubj(said,Ann)

@@ -7,6 +7,7 @@ the first conjunct a coordination.
 from __future__ import annotations
 
 from collections.abc import Collection
+from itertools import takewhile
 
 from wsddb.formats.labels import label_children
 from wsddb.formats.phrases import (
@@ -103,6 +104,8 @@ def _attach(child: Phrase, head: Phrase, label: str, parent: str) -> None:
 def _head(category: str, children: list[Phrase]) -> Phrase:
     candidates = [child for child in children if child.category not in PUNCTUATION] or children
     candidates = [child for child in candidates if not child.is_possessive] or candidates
+    if category == "NAC":  # "Beverly Hills, Calif." is headed by the town
+        candidates = list(takewhile(lambda child: child.category != ",", children)) or candidates
     if category == "VP":
         verb = next((child for child in candidates if child.category in VERBS), None)
         main = next((child for child in candidates if child.category == "VP"), None)

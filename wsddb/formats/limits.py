@@ -5,8 +5,9 @@ SENTENCE_WORDS = 5_000
 SENTENCE_CHARACTERS = 200_000
 NESTING = 300
 """Of Penn brackets and of XML elements."""
-LINE_CHARACTERS = 50_000_000
+LINE_CHARACTERS = 10_000_000
 """Of a JSON Lines or CSV row, which is read whole. Plain text has no such limit."""
+COLUMNS = 20_000
 MARKUP_CHARACTERS = 1_000_000
 """Of one XML tag or comment, or one sentence's CoNLL-U lines."""
 

@@ -6,7 +6,7 @@ import csv
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import Any
 
 from wsddb.document import Block
@@ -115,6 +115,10 @@ def _csv_records(lines: Lines, label: str, options: ReadOptions) -> Iterator[Rec
     is_padded = delimiter + " " in line
     rows = _rows(chain([(number, line)], lines), delimiter, width, is_padded, label)
     header = [cell.strip() for cell in next(rows)[1]]
+    if len(header) > limits.COLUMNS:
+        raise InputError(
+            label, f"there are more columns than the limit of {limits.COLUMNS:,}", number
+        )
     text_column = _find(header, options.text_column, _TEXT_COLUMNS)
     if text_column is None or header.count(text_column) > 1:
         raise InputError(label, "the header must name the text column exactly once", number)
@@ -135,7 +139,7 @@ def _csv_records(lines: Lines, label: str, options: ReadOptions) -> Iterator[Rec
             )
             raise InputError(label, cause, number)
         cells[text_index] = row[text_index]  # offsets count the text's own spaces
-        yield number, dict(zip(names, chain(cells, repeat("")), strict=False))
+        yield number, dict(zip(names, cells, strict=False))
 
 
 def _header(lines: Lines, label: str, options: ReadOptions) -> tuple[int, str, str]:
