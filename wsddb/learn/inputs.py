@@ -6,14 +6,16 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
 from wsddb.document import Block, Document
-from wsddb.formats import ReadOptions, find_sources, read, spooled
+from wsddb.formats import ReadOptions, find_sources, read, spooled, text_blocks
+from wsddb.learn.nltk_inputs import PREFIX, nltk_texts
+from wsddb.resources import nltk_corpus
 from wsddb.storage.documents import Identity
 
 _what_was_given = attrgetter("text", "lemma", "tag", "upos", "head", "label", "keys")
@@ -44,6 +46,9 @@ class Survey:
 def file_inputs(paths: Iterable[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Input]:
     """Each input can be read until the next is asked for."""
     for path in paths:
+        if isinstance(path, str) and path.lower().startswith(PREFIX):
+            yield from _nltk_inputs(path[len(PREFIX) :])
+            continue
         name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
         corpus = name if os.path.isdir(path) else name.partition(".")[0]  # noqa: PTH112
         for found in find_sources([path]):
@@ -56,6 +61,18 @@ def file_inputs(paths: Iterable[str | os.PathLike[str]], options: ReadOptions) -
                     origin,
                     corpus if origin and corpus else "stdin",
                 )
+
+
+def _nltk_inputs(location: str) -> Iterator[Input]:
+    name, _, part = location.strip("/").partition("/")
+    name = name.lower()
+    if name == "semcor":  # with its sense tags, as `init` reads it
+        for source in file_inputs([nltk_corpus(name) / part], ReadOptions()):
+            yield replace(source, corpus=name)
+        return
+    for file, text in nltk_texts(name, part):
+        origin = f"{PREFIX}{name}/{file}"
+        yield Input(partial(text_blocks, text, Document(file, file)), origin, file, origin, name)
 
 
 def survey(source: Input) -> Survey:

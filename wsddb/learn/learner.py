@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from wsddb.analysis import ANALYSER_VERSION
 from wsddb.document import Block, Document
+from wsddb.learn.cooccurrences import count_text
 from wsddb.learn.tally import count_block
-from wsddb.storage import Connection, counts, documents
+from wsddb.storage import Connection, cooccurrences, counts, documents, repeats
+from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
 from wsddb.wordnet.inventory import Inventory
@@ -24,6 +26,8 @@ class Learner:
         self._inventory = inventory
         self._writer = documents.DocumentWriter(connection)
         self._added, self._removed = Tally(), Tally()
+        self._text_added, self._text_removed = TextTally(), TextTally()
+        self._repeats_may_differ = False
         self._unflushed_words = 0
         self.words = 0
         """How many words have been added or removed."""
@@ -32,25 +36,50 @@ class Learner:
         self, corpus: Corpus, document: Document, identity: Identity, blocks: Iterable[Block]
     ) -> None:
         self._writer.start(corpus, document, identity, ANALYSER_VERSION)
+        self._repeats_may_differ |= repeats.may_be_shared(identity)
         for block in blocks:
             if not corpus.automatic:
                 resolve_keys(self._connection, self._inventory, block)
                 count_block(block, self._inventory, self._added)
+                count_text(block, self._text_added)
             self._writer.add(block)
             self._note(block)
 
     def remove(self, corpus: Corpus, stored: Sequence[StoredDocument]) -> None:
+        is_shared = any(map(repeats.may_be_shared, stored))
+        self._repeats_may_differ |= is_shared
+        uncounted = repeats.marked(self._connection) if is_shared else set()
         for document in () if corpus.automatic else stored:
             for block in documents.load_blocks(self._connection, document):
                 count_block(block, self._inventory, self._removed)
+                if document.id not in uncounted:
+                    count_text(block, self._text_removed)
                 self._note(block)
         documents.delete_documents(self._connection, [document.id for document in stored])
 
     def flush(self) -> None:
+        if self._repeats_may_differ:
+            self._writer.flush()
+            self._count_shared_text_once()
+        self._send()
+
+    def _count_shared_text_once(self) -> None:
+        """Take out the documents that now repeat another, and put back those that no longer do."""
+        before, now = repeats.marked(self._connection), repeats.find(self._connection)
+        for document in repeats.training_documents(self._connection, before ^ now):
+            tally = self._text_removed if document.id in now else self._text_added
+            for block in documents.load_blocks(self._connection, document):
+                count_text(block, tally)
+        repeats.mark(self._connection, now)
+        self._repeats_may_differ = False
+
+    def _send(self) -> None:
         self._writer.flush()
         counts.add(self._connection, self._added)
         counts.subtract(self._connection, self._removed)
+        cooccurrences.change(self._connection, self._text_added, self._text_removed)
         self._added, self._removed = Tally(), Tally()
+        self._text_added, self._text_removed = TextTally(), TextTally()
         self._unflushed_words = 0
 
     def _note(self, block: Block) -> None:
@@ -58,7 +87,7 @@ class Learner:
         self.words += size
         self._unflushed_words += size
         if self._unflushed_words >= WORDS_PER_FLUSH:
-            self.flush()
+            self._send()
 
 
 def resolve_keys(connection: Connection, inventory: Inventory, block: Block) -> None:

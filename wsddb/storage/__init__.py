@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from wsddb.storage import verb_tables
 from wsddb.storage.store import Store, revision
 
-__all__ = ["Connection", "Store", "revision"]
+__all__ = ["Connection", "Store", "revision", "verb_tables"]
