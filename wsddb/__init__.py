@@ -1,20 +1,49 @@
 """An English word-sense tagger whose model is a database."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from wsddb.document import Alternative, Tag
+from wsddb.document import Tag
 from wsddb.errors import WsddbError
 
 if TYPE_CHECKING:
     from wsddb.database import Database, init, open
+    from wsddb.formats import ReadOptions
+    from wsddb.results import Rows, Tags
+    from wsddb.sketch import Sketch
+    from wsddb.storage.lessons import Lesson
+    from wsddb.tagging.explain import Explanation
 
-__all__ = ["Alternative", "Database", "Tag", "WsddbError", "init", "open"]
+__all__ = [
+    "Database",
+    "Explanation",
+    "Lesson",
+    "ReadOptions",
+    "Rows",
+    "Sketch",
+    "Tag",
+    "Tags",
+    "WsddbError",
+    "init",
+    "open",
+]
+
+_MODULES = {
+    "Explanation": "tagging.explain",
+    "Lesson": "storage.lessons",
+    "ReadOptions": "formats",
+    "Rows": "results",
+    "Sketch": "sketch",
+    "Tags": "results",
+}
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that worker processes and `--help` do not import SQLAlchemy.
     if name not in __all__:
         raise AttributeError(f"module 'wsddb' has no attribute {name!r}")
-    from wsddb import database
+    return getattr(import_module(f"wsddb.{_MODULES.get(name, 'database')}"), name)
 
-    return getattr(database, name)
+
+def __dir__() -> list[str]:
+    return __all__

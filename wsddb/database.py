@@ -1,35 +1,43 @@
-"""The one object through which programs and the command line reach everything."""
+"""The one object through which programs and the command line reach everything.
+
+Methods import the tagger and the learner when they need them, so that a query starts at once.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import cached_property
+import tempfile
+import uuid
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import lru_cache
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
-from wsddb.document import Block, Document, Tag, TaggedBlock
-from wsddb.errors import DatabaseError
-from wsddb.evidence.knowledge import Knowledge
+from wsddb.document import Block, Document, TaggedBlock
+from wsddb.errors import DatabaseError, InputError
 from wsddb.formats import ReadOptions, text_blocks, token_blocks
-from wsddb.learn.ingest import Ingestion, IngestReport, forget
-from wsddb.learn.inputs import Input, file_inputs
-from wsddb.learn.setup import install_wordnet
-from wsddb.learn.vectors import add_missing_vectors
+from wsddb.loaded import Loaded
 from wsddb.locations import default_database, named_database
 from wsddb.methods import DEFAULT_METHOD, TagOptions
 from wsddb.progress import SILENT, Progress
-from wsddb.resources import nltk_corpus, parser_model
-from wsddb.storage import Connection, Store, documents, revision
-from wsddb.tagging.explain import Explanation, explain
-from wsddb.tagging.tagger import Tagger
-from wsddb.verbs.refresh import refresh_clusters
-from wsddb.wordnet.inventory import Inventory, load_lexicon
-from wsddb.workers import Workers
+from wsddb.queries import run_query
+from wsddb.results import Rows, Tags
+from wsddb.sketch import Sketch, SketchOptions, make_sketch
+from wsddb.storage import Store, documents
+from wsddb.storage.lessons import Lesson, list_lessons
 
-SEMCOR = "semcor"
+if TYPE_CHECKING:
+    from wsddb.learn.ingest import IngestReport
+    from wsddb.learn.inputs import Input
+    from wsddb.storage.readonly import RowStream
+    from wsddb.tagging.explain import Explanation
+    from wsddb.tagging.tagger import Tagger
+    from wsddb.wordnet.inventory import Inventory
+    from wsddb.workers import Workers
+
+SEMCOR, TAUGHT = "semcor", "taught"
 
 Location = str | Path | None
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -38,12 +46,12 @@ Text = str | Sequence[str]
 
 
 class Database:
-    """Get one from `wsddb.open` or `wsddb.init`."""
+    """Get one from `wsddb.open` or `wsddb.init`. Threads may share it, and it can be pickled."""
 
     def __init__(self, store: Store, progress: Progress, workers: int | str | None) -> None:
-        self.store, self.progress = store, progress
-        self._workers_wanted = workers
-        self._knowledge: Knowledge | None = None
+        self.progress = progress
+        self._own = Loaded(store, progress, workers)
+        self._id = uuid.uuid4()
 
     def __enter__(self) -> Self:
         return self
@@ -51,8 +59,16 @@ class Database:
     def __exit__(self, *_error: object) -> None:
         self.close()
 
+    def __repr__(self) -> str:
+        return f"<wsddb.Database {self.store.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _copy, (self._own.location, self._id)
+
     def close(self) -> None:
         self.store.close()
+
+    # Tagging
 
     def tag(
         self,
@@ -62,7 +78,7 @@ class Database:
         top: int = 1,
         min_confidence: float = 0.0,
         only: Collection[str] = (),
-    ) -> list[Tag]:
+    ) -> Tags:
         """The senses of a text's words."""
         (tags,) = self.pipe(
             [text], method=method, top=top, min_confidence=min_confidence, only=only
@@ -77,12 +93,132 @@ class Database:
         top: int = 1,
         min_confidence: float = 0.0,
         only: Collection[str] = (),
-    ) -> Iterator[list[Tag]]:
+    ) -> Iterator[Tags]:
         """Tag a stream of texts, in order, on every core if it is long."""
+        if isinstance(texts, str):
+            raise InputError("pipe", "it takes many texts; give one string to `tag`")
         blocks = chain.from_iterable(blocks_of(text, str(n)) for n, text in enumerate(texts))
         tagged = self.tag_blocks(blocks, TagOptions(method, top, min_confidence, only))
-        for _, group in groupby(tagged, key=lambda result: result.block.document):
-            yield [tag for result in group for tag in result.tags]
+        return (Tags.of(group) for _, group in groupby(tagged, lambda it: it.block.document))
+
+    def explain(
+        self, text: Text, word: str | int, *, method: str = DEFAULT_METHOD, examples: int = 2
+    ) -> list[Explanation]:
+        """The evidence for each occurrence of a word, or for the word at a character offset."""
+        from wsddb.tagging.explain import explain
+
+        options = TagOptions(method)
+        with (
+            self.tagger(options) as tagger,
+            closing(self.workers.prepare(blocks_of(text, "text"), options.needs_encoder)) as jobs,
+        ):
+            return explain(tagger, jobs, word, examples)
+
+    # Learning
+
+    def ingest(
+        self, paths: Paths, corpus: str | None = None, options: ReadOptions | None = None
+    ) -> IngestReport:
+        """Learn from files and folders. Files that cannot be read are in the report's failures."""
+        return self.learn(_file_inputs(paths, options), corpus)
+
+    def save_tags(
+        self,
+        paths: Paths,
+        corpus: str,
+        options: ReadOptions | None = None,
+        *,
+        method: str = DEFAULT_METHOD,
+        min_confidence: float = 0.0,
+    ) -> IngestReport:
+        """Tag files and keep the result for SQL and sketches. It never trains the tagger."""
+        wanted = TagOptions(method, min_confidence=min_confidence)
+        return self.tag_and_save(_file_inputs(paths, options), corpus, wanted)
+
+    def teach(self, text: Text, word: str | int, sense_key: str, *, corpus: str = TAUGHT) -> Lesson:
+        """Learn that a word of the text, or the word at a character offset, has this sense."""
+        from wsddb.learn.teaching import find_sense, lesson_input
+
+        sense = find_sense(self.store, self.inventory, sense_key)
+        analysed = self.analyse(blocks_of(text, "text"))
+        source, lesson = lesson_input(analysed, word, sense, self._loaded.lexicon, corpus)
+        for failure in self.learn([source], corpus).failures:
+            raise failure
+        return lesson
+
+    def unteach(self, lesson: Lesson | str) -> None:
+        """Take one taught example out again. Give what `teach` returned, or its id."""
+        from wsddb.learn.teaching import unteach
+
+        unteach(self.store, self.inventory, lesson if isinstance(lesson, str) else lesson.id)
+        self._catch_up()
+
+    def forget(self, corpus: str) -> int:
+        """Take a corpus out again. Returns how many documents it held."""
+        from wsddb.learn.ingest import forget
+
+        forgotten = forget(self.store, self.inventory, corpus)
+        self._catch_up()
+        return forgotten
+
+    # Asking
+
+    def sql(self, query: str, parameters: Mapping[str, Any] | None = None, /, **named: Any) -> Rows:
+        """Run read-only SQL, or a query from sql/ by name. Write a parameter as `:name`."""
+        with self.stream_sql(query, parameters, **named) as (columns, rows):
+            return Rows(rows, columns)
+
+    def stream_sql(
+        self, query: str, parameters: Mapping[str, Any] | None = None, /, **named: Any
+    ) -> AbstractContextManager[RowStream]:
+        """As `sql`, for an answer too large to hold: `with ... as (columns, rows)`."""
+        return run_query(self.store, query, {**(parameters or {}), **named})
+
+    def sketch(
+        self,
+        word: str,
+        *,
+        pos: str | None = None,
+        corpus: str | None = None,
+        relations: int = SketchOptions.relations,
+        partners: int = SketchOptions.partners,
+        lines: int = SketchOptions.lines,
+        min_count: int = SketchOptions.min_count,
+    ) -> Sketch:
+        """Each sense's frequency, its typical partners by relation, and lines that show it."""
+        options = SketchOptions(pos, corpus, relations, partners, lines, min_count)
+        with self.store.read() as connection:
+            return make_sketch(connection, word, options)
+
+    def corpora(self) -> list[documents.CorpusSize]:
+        with self.store.read() as connection:
+            return documents.corpus_sizes(connection)
+
+    def lessons(self) -> list[Lesson]:
+        """The taught examples, the oldest first."""
+        with self.store.read() as connection:
+            return list_lessons(connection)
+
+    # For the command line and the rest of the package
+
+    @property
+    def store(self) -> Store:
+        return self._loaded.store
+
+    @property
+    def inventory(self) -> Inventory:
+        return self._loaded.inventory
+
+    @property
+    def workers(self) -> Workers:
+        return self._loaded.workers
+
+    @contextmanager
+    def tagger(self, options: TagOptions) -> Iterator[Tagger]:
+        from wsddb.tagging.tagger import Tagger
+
+        with self.store.read() as connection:
+            yield Tagger(connection, self._loaded.knowledge(connection), options)
 
     def tag_blocks(
         self, blocks: Iterable[Block], options: TagOptions
@@ -94,25 +230,33 @@ class Database:
         ):
             yield from tagger.tag(jobs)
 
-    def explain(
-        self, text: Text, word: str | int, *, method: str = DEFAULT_METHOD, examples: int = 2
-    ) -> list[Explanation]:
-        """The evidence for each occurrence of a word, or for the word at a character offset."""
-        options = TagOptions(method)
-        with (
-            self.tagger(options) as tagger,
-            closing(self.workers.prepare(blocks_of(text, "text"), options.needs_encoder)) as jobs,
-        ):
-            return explain(tagger, jobs, word, examples)
-
-    def ingest(
-        self, paths: Paths, corpus: str | None = None, options: ReadOptions | None = None
+    def tag_and_save(
+        self,
+        inputs: Iterable[Input],
+        corpus: str,
+        options: TagOptions,
+        write: Callable[[Iterable[TaggedBlock]], object] = lambda tagged: None,
     ) -> IngestReport:
-        """Learn from files and folders. Files that cannot be read are in the report's failures."""
-        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return self.learn(file_inputs(paths, options or ReadOptions()), corpus)
+        """Tag inputs, let `write` see the results, and store them as an automatic corpus."""
+        from wsddb.learn.saving import Saver
+
+        with tempfile.TemporaryFile() as file:
+            saver = Saver(self.store, corpus, file)
+            with closing(self.tag_blocks(saver.read(inputs), options)) as tagged:
+                write(saver.hold(tagged))
+                for _unwritten in saver.hold(tagged):
+                    pass
+            report = saver.save(self.inventory, self.progress)
+        self._catch_up()
+        return report
+
+    def analyse(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        with closing(self.workers.prepare(blocks)) as jobs:
+            yield from (prepared.block for job in jobs for prepared in job)
 
     def learn(self, inputs: Iterable[Input], corpus: str | None = None) -> IngestReport:
+        from wsddb.learn.ingest import Ingestion
+
         ingestion = Ingestion(
             self.store, self.inventory, self.analyse, corpus, progress=self.progress
         )
@@ -120,50 +264,38 @@ class Database:
         self._catch_up()
         return report
 
-    def forget(self, corpus: str) -> int:
-        """Take a corpus out again. Returns how many documents it held."""
-        forgotten = forget(self.store, self.inventory, corpus)
-        self._catch_up()
-        return forgotten
-
-    def corpora(self) -> list[documents.CorpusSize]:
-        with self.store.read() as connection:
-            return documents.corpus_sizes(connection)
-
-    def analyse(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        with closing(self.workers.prepare(blocks)) as jobs:
-            yield from (prepared.block for job in jobs for prepared in job)
-
-    @contextmanager
-    def tagger(self, options: TagOptions) -> Iterator[Tagger]:
-        with self.store.read() as connection:
-            yield Tagger(connection, self._current_knowledge(connection), options)
-
-    @cached_property
-    def inventory(self) -> Inventory:
-        with self.store.read() as connection:
-            return Inventory(connection)
-
-    @cached_property
-    def workers(self) -> Workers:
-        with self.store.read() as connection:
-            lexicon = load_lexicon(connection)
-        return Workers(lexicon, parser_model(self.progress), self._workers_wanted)
+    @property
+    def _loaded(self) -> Loaded:
+        self._own = self._own.in_this_process()
+        return self._own
 
     def _catch_up(self) -> None:
         """Bring up to date what is derived from the stored documents as a whole."""
+        from wsddb.learn.vectors import add_missing_vectors
+        from wsddb.verbs.refresh import refresh_clusters
+
         add_missing_vectors(self.store, self.progress)
         refresh_clusters(self.store, self.progress)
 
-    def _current_knowledge(self, connection: Connection) -> Knowledge:
-        knowledge = self._knowledge
-        if knowledge is None or knowledge.revision != revision(connection):
-            knowledge = self._knowledge = Knowledge(connection, self.inventory)
-        return knowledge
+
+@lru_cache(maxsize=4)
+def _copy(location: str, _original: uuid.UUID) -> Database:
+    """Kept, so that a worker that is sent the database with each task loads its models once."""
+    return Database(Store(location), SILENT, workers=1)
+
+
+def _file_inputs(paths: Paths, options: ReadOptions | None) -> Iterator[Input]:
+    from wsddb.learn.inputs import file_inputs
+
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return file_inputs(paths, options or ReadOptions())
 
 
 def blocks_of(text: Text, name: str) -> list[Block]:
     """At least one block, so that an empty text still gets its (empty) answer."""
+    if isinstance(text, bytes) or not isinstance(text, Collection):
+        kind = type(text).__name__
+        raise InputError(f"text {name}", f"expected a string or a list of tokens, not {kind}")
     document = Document(name)
     blocks = text_blocks(text, document) if isinstance(text, str) else token_blocks(text, document)
     return list(blocks) or [Block(document, 0, "")]
@@ -197,6 +329,9 @@ def init(
     progress: Progress = SILENT,
 ) -> Database:
     """Make a database with WordNet and, unless `empty`, SemCor. An unfinished one is finished."""
+    from wsddb.learn.setup import install_wordnet
+    from wsddb.resources import nltk_corpus
+
     database = Database(Store(named_database(location) or default_database()), progress, workers)
     install_wordnet(database.store, progress)
     if not empty:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = -1
 """The head of a word that heads its sentence."""
@@ -136,6 +136,12 @@ class Tag:
     """The index of the word (a multiword's first token) in its sentence."""
     alternatives: tuple[Alternative, ...] = ()
     """The best senses, the chosen one first, when more than one was asked for."""
+
+    def to_nltk(self, wordnet: Any = None) -> Any:
+        """The sense's synset, from your NLTK reader of WordNet 3.0 or else from wsddb's own."""
+        from wsddb.resources.synsets import nltk_synset
+
+        return nltk_synset(self.pos, self.offset, wordnet)
 
 
 class TaggedBlock(NamedTuple):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import sys
 from contextlib import closing
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from wsddb.cli import options as o
+from wsddb.cli.learning import announce
 from wsddb.formats import OUTPUT_FORMATS, ReadOptions, write_tags
 from wsddb.methods import DEFAULT_METHOD, TagOptions
 
@@ -27,6 +29,10 @@ def tag(
         list[str] | None,
         typer.Option(metavar="WORD", help="Tag just these words or lemmas; repeat or use commas."),
     ] = None,
+    save: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Also keep the tags as a corpus, for sql and sketch."),
+    ] = None,
     text_column: o.TextColumn = None,
     id_column: o.IdColumn = None,
     encoding: o.Encoding = None,
@@ -37,11 +43,18 @@ def tag(
     """Tag text, files or standard input with WordNet senses."""
     words = [word for some in only or () for word in some.split(",")]
     options = TagOptions(method, top, min_confidence, words)
+    reading = ReadOptions(from_, text_column, id_column, encoding)
+    write = partial(write_tags, format=to, out=sys.stdout)
     with (
-        o.input_blocks(
-            text, inputs, ReadOptions(from_, text_column, id_column, encoding)
-        ) as blocks,
+        o.input_blocks(text, inputs, reading) as blocks,
         o.open_database(db, scheduler or workers) as database,
-        closing(database.tag_blocks(blocks, options)) as tagged,
     ):
-        write_tags(tagged, to, sys.stdout)
+        if save is None:
+            with closing(database.tag_blocks(blocks, options)) as tagged:
+                write(tagged)
+        else:
+            from wsddb.learn.inputs import Input, file_inputs
+
+            typed = [Input(lambda: blocks, "text", "text", "", save)]
+            sources = file_inputs(inputs or ["-"], reading) if text is None else typed
+            announce(database.tag_and_save(sources, save, options, write))

@@ -1,0 +1,15 @@
+-- For sketches: where each sense of a word first occurs.
+-- :word          a lemma
+-- :pos = ''      n, v, a or r, if not all
+-- :corpus = ''   a corpus, if not all
+-- :lines = 3     how many places for each sense
+WITH numbered AS (
+    SELECT pos, sense_key, sentence_id, position,
+           ROW_NUMBER() OVER (PARTITION BY pos, sense_key ORDER BY sentence_id, position) AS line
+    FROM v_words
+    WHERE lemma = :word AND pos IS NOT NULL AND :pos IN ('', pos) AND :corpus IN ('', corpus)
+)
+SELECT pos, sense_key, sentence_id, position
+FROM numbered
+WHERE line <= :lines
+ORDER BY sentence_id, position

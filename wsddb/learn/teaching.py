@@ -1,0 +1,127 @@
+"""Turn one word of a text and its sense into something to ingest, and take it out again."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wsddb.analysis import Lexicon
+from wsddb.analysis.lexicon import CONTRACTED_VERBS
+from wsddb.analysis.words import normalise
+from wsddb.document import Block, Document, Sentence, Word
+from wsddb.errors import WsddbError
+from wsddb.formats.text import storable
+from wsddb.learn.inputs import Input
+from wsddb.learn.learner import Learner
+from wsddb.storage import Store, documents, lessons
+from wsddb.storage.wordnet import Sense
+from wsddb.wordnet.inventory import Inventory
+
+ID_LENGTH = 12
+
+
+class _Place(NamedTuple):
+    block: Block
+    sentence: Sentence
+    position: int
+
+    @property
+    def word(self) -> Word:
+        return self.sentence.words[self.position]
+
+
+def find_sense(store: Store, inventory: Inventory, sense_key: str) -> Sense:
+    key = storable(sense_key).strip().lower()
+    with store.read() as connection:
+        if sense := inventory.resolve(connection, [key])[key]:
+            return inventory.describe(connection, [sense])[sense]
+    raise WsddbError(
+        f"{sense_key!r} is not a WordNet 3.0 sense key, such as bank%1:14:00::; "
+        "`wsddb sql senses word=WORD` lists a word's keys"
+    )
+
+
+def lesson_input(
+    analysed: Iterable[Block], word: str | int, sense: Sense, lexicon: Lexicon, corpus: str
+) -> tuple[Input, lessons.Lesson]:
+    """The word's sentence as a document to ingest, and the lesson that this will be.
+
+    The id does not depend on the sense, so teaching the same word again replaces the lesson.
+    """
+    if not corpus.strip():
+        raise WsddbError("the corpus to teach in needs a name")
+    block, sentence, position = _choose(list(_places(analysed, word)), word, sense, lexicon)
+    first = sentence.words[0].start
+    text = block.slice(first, sentence.words[-1].end)
+    start, end = sentence.words[position].start - first, sentence.words[position].end - first
+    id = hashlib.sha256(ascii((corpus, text, start)).encode()).hexdigest()[:ID_LENGTH]
+
+    def read() -> Iterator[Block]:
+        # Only the parse is kept. The rest is analysed again, now that the word's lemma is known.
+        words = [
+            Word(w.text, w.start - first, w.end - first, tag=w.tag, head=w.head, label=w.label)
+            for w in sentence.words
+        ]
+        words[position].keys = (sense.key,)
+        yield Block(Document(id, id), 0, text, [Sentence(words)])
+
+    source = Input(read, "the example", id, lessons.ORIGIN + id, corpus)
+    return source, lessons.Lesson(id, corpus, text, start, end, sense.key)
+
+
+def unteach(store: Store, inventory: Inventory, id: str) -> None:
+    """Take one lesson out, and its corpus too if that leaves it empty."""
+    with store.write() as connection:
+        found = lessons.find_lesson(connection, storable(id))
+        if found is None:
+            raise WsddbError(f"there is no taught example with the id {id!r}")
+        corpus, stored = found
+        learner = Learner(connection, inventory)
+        learner.remove(corpus, [stored])
+        learner.flush()
+        if lessons.is_empty(connection, corpus):
+            documents.delete_corpus(connection, corpus)
+
+
+def _places(blocks: Iterable[Block], wanted: str | int) -> Iterator[_Place]:
+    """The tokens that the user may mean. A multiword's first token stands for all its parts."""
+    for block in blocks:
+        for sentence in block.sentences:
+            for position, word in enumerate(sentence.words):
+                parts = [sentence.words[part] for part in word.parts] or [word]
+                if isinstance(wanted, str):
+                    whole = block.slice(word.start, parts[-1].end)
+                    spellings = [word.lemma, whole, *(part.text for part in parts)]
+                    is_meant = normalise(wanted) in map(normalise, spellings)
+                else:
+                    is_meant = any(part.start <= wanted < part.end for part in parts)
+                if is_meant:
+                    yield _Place(block, sentence, position)
+
+
+def _choose(places: list[_Place], word: str | int, sense: Sense, lexicon: Lexicon) -> _Place:
+    what = repr(word) if isinstance(word, str) else f"at offset {word}"
+    if not places:
+        raise WsddbError(f"the text has no word {what}")
+    # The parser may have mistaken the part of speech, and the teacher knows better.
+    fitting = [p for p in places if (p.word.lemma, p.word.pos) == (sense.lemma, sense.pos)] or [
+        p for p in places if sense.lemma in _possible_lemmas(p.word, sense.pos, lexicon)
+    ]
+    if not fitting:
+        lemma = places[0].word.lemma
+        raise WsddbError(
+            f"{sense.key} is a sense of {sense.lemma!r}, not of {lemma!r}; "
+            f"`wsddb sql senses word={lemma}` lists that word's keys"
+        )
+    if len(fitting) > 1:
+        offsets = ", ".join(str(place.word.start) for place in fitting)
+        raise WsddbError(
+            f"the text has {what} more than once; give the offset of one in its place: {offsets}"
+        )
+    return fitting[0]
+
+
+def _possible_lemmas(word: Word, pos: str, lexicon: Lexicon) -> list[str]:
+    form = normalise(word.text)
+    return [word.lemma, CONTRACTED_VERBS.get(form, form), form, *lexicon.base_forms(form, pos)]
