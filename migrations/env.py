@@ -1,23 +1,36 @@
 """Runs migrations, for wsddb itself (which passes a connection) and for the alembic command."""
 
-from alembic import context
+from contextlib import closing
 
+from alembic import context
+from alembic.util import CommandError
+
+from wsddb.errors import DatabaseError
 from wsddb.locations import default_database, named_database
-from wsddb.storage import Connection, Store, migrate
+from wsddb.storage import Store
 from wsddb.storage.tables import metadata
 
 
-def run(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=metadata, transactional_ddl=True)
-    context.run_migrations()
+def run(**target: object) -> None:
+    context.configure(target_metadata=metadata, transactional_ddl=True, **target)
+    with context.begin_transaction():
+        context.run_migrations()
+
+
+def run_for_command() -> None:
+    named = named_database(context.get_x_argument(as_dictionary=True).get("db"))
+    with closing(Store(named or default_database())) as store:
+        if context.is_offline_mode():
+            run(url=store.url, literal_binds=True)
+        else:
+            with store.change_schema() as connection:
+                run(connection=connection)
 
 
 if "connection" in context.config.attributes:
-    run(context.config.attributes["connection"])
+    run(connection=context.config.attributes["connection"])
 else:
-    named = named_database(context.get_x_argument(as_dictionary=True).get("db"))
-    store = Store(named or default_database())
-    with store.change_schema() as connection:
-        migrate.stored_format(connection, store.name)
-        run(connection)
-    store.close()
+    try:
+        run_for_command()
+    except DatabaseError as error:
+        raise CommandError(str(error)) from None

@@ -3,17 +3,57 @@
 from __future__ import annotations
 
 import io
+import logging
+import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from wsddb.cli import learning, maintenance, querying, serving, tagging, verbs
-from wsddb.cli.console import complain
+from wsddb.cli.console import ConsoleLog, complain, without_passwords
 from wsddb.errors import WsddbError
 
+CLOSED_PIPE = 141
+"""The status that a shell reports for any program whose reader has gone."""
+
+
+class _Commands(TyperGroup):
+    """What holds for every command, at the one place that Typer runs them all through."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            with _flushed_output():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            raise typer.Exit(CLOSED_PIPE) from None
+        except Exception as error:
+            # Typer's usage errors repeat stray arguments, and one may be a database's URL.
+            if isinstance(message := getattr(error, "message", None), str):
+                vars(error)["message"] = without_passwords(message)
+            raise
+
+
+@contextmanager
+def _flushed_output() -> Iterator[None]:
+    """Meet a closed pipe or a full disk here, and not in Python's own flush at exit."""
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print local variables, passwords among them
@@ -50,8 +90,23 @@ def about(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logging.getLogger("wsddb").addHandler(ConsoleLog())
+    # Else Dask and the drivers log a traceback for each thing that wsddb reports in a line.
+    logging.getLogger().addHandler(logging.NullHandler())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
     try:
         app(prog_name="wsddb")
     except (WsddbError, OSError) as error:
         complain(error)
         sys.exit(1)
+    except MemoryError:
+        complain("out of memory; try fewer --workers")
+        sys.exit(1)
+
+
+def _stop(number: int, _frame: object) -> None:
+    """Unwind, so that workers end and transactions roll back. A second signal ends it at once."""
+    signal.signal(number, signal.SIG_DFL)
+    raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import logging
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from wsddb.formats import printable
 from wsddb.progress import Progress
+
+# A URL in the wrong place comes back in a message, and as a path it has lost a slash.
+_PASSWORD = re.compile(
+    r"(?i)(postgres[\w+]*:/+[^\s:/]*:)\S+(?=@)|(password\s*=\s*)(?:'[^']*'|[^\s&]+)"
+)
 
 
 class ConsoleProgress(Progress):
@@ -31,11 +38,25 @@ class ConsoleProgress(Progress):
         say(message)
 
 
+class ConsoleLog(logging.Handler):
+    """For what the library says while it waits or recovers."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        with tqdm.external_write_mode(sys.stderr):
+            say(record.getMessage())
+
+
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(printable(without_passwords(message)), file=sys.stderr)
 
 
-def complain(error: Exception) -> None:
+def without_passwords(message: str) -> str:
+    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", message)
+
+
+def complain(error: Exception | str) -> None:
     say(f"wsddb: {error}")
 
 

@@ -1,52 +1,45 @@
 """Bring a corpus up to date with some inputs, or forget it.
 
 Only new and changed documents are parsed. Each transaction holds whole documents, so an
-interrupted run keeps what it finished and a second run does the rest.
+interrupted run keeps what it finished and a second run does the rest. Documents are parsed before
+their transaction begins, so that other writers wait only for the writing.
 """
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from itertools import chain, groupby
-from pathlib import Path
-from typing import NamedTuple
+from operator import itemgetter
 
-from wsddb.document import Block, Document
-from wsddb.errors import DatabaseError, InputError
-from wsddb.learn.inputs import Input, Survey, survey
+from wsddb.document import Block
+from wsddb.errors import DatabaseError
+from wsddb.learn.changes import Arrival, Changes, IngestReport, versions
+from wsddb.learn.inputs import Input
 from wsddb.learn.learner import Learner
+from wsddb.learn.storable import shorten_lemmas, spelled_out, with_short_fields
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Connection, Store, documents
-from wsddb.storage.documents import Corpus, Identity, StoredDocument
+from wsddb.storage.documents import Corpus, StoredDocument
 from wsddb.wordnet.inventory import Inventory
 
-WORDS_PER_TRANSACTION = 100_000
-KEYS_TO_JUDGE_VERSION = 5
-"""With fewer distinct keys, unknown ones are more likely typing slips than another WordNet."""
+__all__ = ["IngestReport", "Ingestion", "forget"]
+
+WORDS_PER_TRANSACTION = 50_000
+"""A longer document gets a transaction of its own, and is written as it is parsed."""
+
+DOCUMENTS_PER_STEP = 20
+"""Of forgetting's progress."""
 
 Analyse = Callable[[Iterable[Block]], Iterable[Block]]
 """Gives back the same blocks, analysed, in order."""
 
-
-@dataclass
-class IngestReport:
-    """How many documents met each fate, and what could not be used."""
-
-    added: int = 0
-    replaced: int = 0
-    unchanged: int = 0
-    removed: int = 0
-    """Documents that their file no longer holds."""
-    unknown_keys: Counter[str] = field(default_factory=Counter)
-    failures: list[InputError] = field(default_factory=list)
+Batch = Sequence[tuple[Arrival, Iterable[Block]]]
 
 
-class _Arrival(NamedTuple):
-    corpus: str
-    document: Document
-    identity: Identity
+class _CutShort(Exception):
+    """Undoes the transaction of a long document whose end never came."""
 
 
 @dataclass
@@ -60,152 +53,121 @@ class Ingestion:
     progress: Progress = SILENT
 
     def run(self, inputs: Iterable[Input]) -> IngestReport:
-        self._report = IngestReport()
-        self._queued: set[tuple[str, str, str, str]] = set()
-        self._gone: list[tuple[Corpus, StoredDocument]] = []
-        self._moved: list[tuple[StoredDocument, str]] = []
-        arrivals: deque[_Arrival] = deque()
-        analysed = self.analyse(self._new_blocks(inputs, arrivals))
-        with self.progress.task("Learning", unit="words") as self._advance:
-            pairs = ((arrivals.popleft(), block) for block in analysed)
-            remaining = groupby(pairs, key=lambda pair: pair[0])
-            for first in remaining:
-                self._store_some(chain([first], remaining))
+        self._changes = Changes(self.store, self.inventory, self.corpus, self.automatic)
+        with (
+            self.progress.task("Learning", unit="words") as advance,
+            closing(self._analysed(inputs, advance)) as analysed,
+        ):
+            for batch in _batches(analysed):
+                with suppress(_CutShort):
+                    self._store(batch)
         self._tidy()
-        return self._report
+        return self._changes.report
 
-    def _new_blocks(self, inputs: Iterable[Input], arrivals: deque[_Arrival]) -> Iterator[Block]:
-        """The blocks that need storing. `arrivals` gets an entry for each."""
-        for source in inputs:
-            try:
-                found = survey(source)
-                with self.store.read() as connection:
-                    self._check_keys(connection, source, found)
-                    corpus, wanted = self._compare(connection, source, found)
-            except InputError as error:
-                self._report.failures.append(error)
-                continue
-            for block in source.read() if wanted else ():
-                if identity := wanted.get(block.document.name):
-                    arrivals.append(_Arrival(corpus, block.document, identity))
-                    yield block
+    def _analysed(
+        self, inputs: Iterable[Input], advance: Callable[[int], object]
+    ) -> Generator[tuple[Arrival, Block], None, None]:
+        for block in self.analyse(self._changes.new_blocks(inputs)):
+            shorten_lemmas(block)
+            advance(_size(block))
+            yield self._changes.arrivals.popleft(), block
 
-    def _check_keys(self, connection: Connection, source: Input, found: Survey) -> None:
-        if self.automatic:
-            return
-        sense_of = self.inventory.resolve(connection, found.keys)
-        unknown = Counter({key: n for key, n in found.keys.items() if not sense_of[key]})
-        if len(found.keys) >= KEYS_TO_JUDGE_VERSION and 2 * len(unknown) > len(found.keys):
-            raise InputError(
-                source.label,
-                f"{len(unknown)} of its {len(found.keys)} sense keys, such as {min(unknown)}, are "
-                "not in WordNet 3.0; it seems to use another version, so map its keys to 3.0 first",
-            )
-        self._report.unknown_keys += unknown
-
-    def _compare(
-        self, connection: Connection, source: Input, found: Survey
-    ) -> tuple[str, dict[str, Identity]]:
-        """The corpus for this input, and those of its documents that the corpus lacks."""
-        name = self.corpus or documents.corpus_of_file(connection, found.origin) or source.corpus
-        known: dict[str, list[StoredDocument]] = {}
-        if corpus := self._find_corpus(connection, name):
-            present = {identity.id_in_file for identity in found.identities.values()}
-            for stored in documents.namesakes(connection, corpus, found.origin, source.path):
-                known.setdefault(stored.id_in_file, []).append(stored)
-                if stored.origin == found.origin and stored.id_in_file not in present:
-                    self._gone.append((corpus, stored))
-        wanted = {}
-        for identity in found.identities.values():
-            same, _ = _versions(identity, known.get(identity.id_in_file, []))
-            if same and same.origin != found.origin and _has_moved(same, source):
-                self._moved.append((same, found.origin))
-            routes = {
-                (name, place, identity.id_in_file, identity.digest)
-                for place in (identity.origin, identity.path)
-            }
-            if same or not routes.isdisjoint(self._queued):
-                self._report.unchanged += 1
-            else:
-                wanted[identity.name] = identity
-                self._queued |= routes
-        return name, wanted
-
-    def _store_some(
-        self, arriving: Iterator[tuple[_Arrival, Iterator[tuple[_Arrival, Block]]]]
-    ) -> None:
+    def _store(self, batch: Batch) -> None:
+        report = self._changes.report
         with self.store.write() as connection:
             learner = Learner(connection, self.inventory)
-            corpora: dict[str, Corpus] = {}
-            for (name, document, identity), pairs in arriving:
-                if name not in corpora:
-                    found = self._find_corpus(connection, name)
-                    corpora[name] = found or documents.add_corpus(connection, name, self.automatic)
-                corpus = corpora[name]
+            names = dict.fromkeys(arrival.corpus for arrival, _ in batch)
+            corpora = {name: self._corpus_called(connection, name) for name in names}
+            for arrival, blocks in batch:
+                corpus, identity = corpora[arrival.corpus], arrival.identity
                 # Another process may have stored it since it was surveyed.
                 place = identity.origin, identity.path, identity.id_in_file
-                same, old = _versions(identity, documents.namesakes(connection, corpus, *place))
+                same, old = versions(identity, documents.namesakes(connection, corpus, *place))
                 if same:
-                    self._report.unchanged += 1
+                    report.unchanged += 1
                     continue
                 learner.remove(corpus, old)
-                learner.add(corpus, document, identity, self._reporting(pairs))
-                self._report.replaced += bool(old)
-                self._report.added += not old
-                if learner.words >= WORDS_PER_TRANSACTION:
-                    break
+                learner.add(corpus, with_short_fields(arrival.document), identity, blocks)
+                if arrival.is_cut_short:
+                    raise _CutShort
+                report.replaced += bool(old)
+                report.added += not old
             learner.flush()
+        for arrival, _ in batch:
+            self._changes.settle(arrival)
 
-    def _reporting(self, pairs: Iterable[tuple[_Arrival, Block]]) -> Iterator[Block]:
-        for _, block in pairs:
-            yield block
-            self._advance(sum(len(sentence.words) for sentence in block.sentences))
+    def _corpus_called(self, connection: Connection, name: str) -> Corpus:
+        found = self._changes.find_corpus(connection, name)
+        return found or documents.add_corpus(connection, name, self.automatic)
 
     def _tidy(self) -> None:
-        if not self._gone and not self._moved:
+        changes = self._changes
+        if not changes.gone and not changes.moved:
             return
         with self.store.write() as connection:
             learner = Learner(connection, self.inventory)
-            for corpus, old in dict.fromkeys(self._gone):
-                place = old.origin, old.path, old.id_in_file
-                if old in documents.namesakes(connection, corpus, *place):
+            for corpus, old in changes.gone:
+                if _found_at(connection, corpus, old, old.origin) == [old]:
                     learner.remove(corpus, [old])
-                    self._report.removed += 1
-            for stored, origin in self._moved:
-                documents.move(connection, stored, origin)
+                    changes.report.removed += 1
+            for corpus, old, origin in changes.moved:
+                is_as_it_was = _found_at(connection, corpus, old, old.origin) == [old]
+                if is_as_it_was and not _found_at(connection, corpus, old, origin):
+                    documents.move(connection, old, origin)
             learner.flush()
 
-    def _find_corpus(self, connection: Connection, name: str) -> Corpus | None:
-        corpus = documents.find_corpus(connection, name)
-        if corpus and corpus.automatic != self.automatic:
-            kind = "the tagger's own output" if corpus.automatic else "training data"
-            raise DatabaseError(f"the corpus {name!r} holds {kind}; choose another name")
-        return corpus
+
+def _batches(analysed: Iterable[tuple[Arrival, Block]]) -> Iterator[Batch]:
+    """Each batch must be stored before the next is asked for."""
+    batch: list[tuple[Arrival, list[Block]]] = []
+    batch_words = 0
+    for arrival, pairs in groupby(analysed, key=itemgetter(0)):
+        blocks = map(itemgetter(1), pairs)
+        held, words = [], 0
+        for block in blocks:
+            held.append(block)
+            words += _size(block) + 1  # empty documents take room too
+            if words > WORDS_PER_TRANSACTION:
+                break
+        is_long = words > WORDS_PER_TRANSACTION
+        if not is_long and not arrival.is_cut_short:
+            batch.append((arrival, held))
+            batch_words += words
+        if batch and (is_long or batch_words >= WORDS_PER_TRANSACTION):
+            yield batch
+            batch, batch_words = [], 0
+        if is_long:
+            yield [(arrival, chain(held, blocks))]
+    if batch:
+        yield batch
 
 
-def _versions(
-    identity: Identity, namesakes: list[StoredDocument]
-) -> tuple[StoredDocument | None, list[StoredDocument]]:
-    """The stored copy of this very version, if any, and the older versions that it replaces."""
-    own = [stored for stored in namesakes if stored.origin == identity.origin]
-    same = next((stored for stored in own or namesakes if stored.digest == identity.digest), None)
-    return same, own
+def _size(block: Block) -> int:
+    return sum(len(sentence.words) for sentence in block.sentences)
 
 
-def _has_moved(stored: StoredDocument, source: Input) -> bool:
-    return bool(source.origin) and not Path(stored.origin).exists()
+def _found_at(
+    connection: Connection, corpus: Corpus, document: StoredDocument, origin: str
+) -> list[StoredDocument]:
+    """What the corpus now holds under this document's id in the file at `origin`."""
+    found = documents.namesakes(connection, corpus, origin, document.path, document.id_in_file)
+    return [stored for stored in found if stored.origin == origin]
 
 
-def forget(store: Store, inventory: Inventory, name: str) -> int:
+def forget(store: Store, inventory: Inventory, name: str, progress: Progress = SILENT) -> int:
     """Take a corpus out, in one transaction. Returns how many documents it held."""
     with store.write() as connection:
-        corpus = documents.find_corpus(connection, name)
+        corpus = documents.find_corpus(connection, spelled_out(name))
         if corpus is None:
             names = ", ".join(size.corpus for size in documents.corpus_sizes(connection))
             raise DatabaseError(f"there is no corpus called {name!r}; there are: {names or 'none'}")
         stored = documents.in_corpus(connection, corpus)
         learner = Learner(connection, inventory)
-        learner.remove(corpus, stored)
-        learner.flush()
+        with progress.task("Forgetting", len(stored), "documents") as advance:
+            for start in range(0, len(stored), DOCUMENTS_PER_STEP):
+                some = stored[start : start + DOCUMENTS_PER_STEP]
+                learner.remove(corpus, some)
+                advance(len(some))
+            learner.flush()
         documents.delete_corpus(connection, corpus)
     return len(stored)

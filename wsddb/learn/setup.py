@@ -7,7 +7,7 @@ from typing import Any
 
 from wsddb.progress import SILENT, Progress
 from wsddb.resources import open_wordnet
-from wsddb.storage import Store, wordnet
+from wsddb.storage import Store, bulk, wordnet
 from wsddb.wordnet.importer import wordnet_rows
 
 
@@ -25,5 +25,6 @@ def install_wordnet(
         advance(1)
         with store.write() as connection:
             if not wordnet.is_loaded(connection):
-                wordnet.save(connection, rows)
+                with bulk.keys_checked_last(connection, rows):
+                    wordnet.save(connection, rows)
         advance(1)

@@ -2,23 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Integer,
-    Table,
-    Text,
-    bindparam,
-    cast,
-    delete,
-    func,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, Integer, Table, Text, cast, func, select, text
 
 Row = Sequence[Any]
 
@@ -26,6 +15,14 @@ SEPARATOR = "\t"
 """Joins text values that come back in one string. Analysis leaves no white space in them."""
 
 IN_LIST_LENGTH = 5000
+ROWS_PER_READ = 10_000
+
+_FOREIGN_KEYS = """
+    SELECT CAST(CAST(conrelid AS regclass) AS text), quote_ident(conname), pg_get_constraintdef(oid)
+    FROM pg_constraint
+    WHERE contype = 'f' AND conrelid = ANY(CAST(:names AS regclass[]))
+      AND pg_has_role((SELECT relowner FROM pg_class WHERE oid = conrelid), 'USAGE')
+"""
 
 
 def insert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
@@ -35,27 +32,58 @@ def insert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
 
 def add_counts(connection: Connection, table: Table, counts: Mapping[Any, int]) -> None:
     """Add to a table of counts. Each key is a tuple of the table's key columns."""
-    rows = [(*key, count) for key, count in sorted(counts.items())]
     keys = ", ".join(column.name for column in table.primary_key)
     merge = f" ON CONFLICT ({keys}) DO UPDATE SET count = {table.name}.count + excluded.count"
+    if not counts:
+        return
     if connection.dialect.name == "sqlite":
-        _load(connection, table, table.name, rows, merge)
-    elif rows:
-        connection.exec_driver_sql(f"CREATE TEMPORARY TABLE arriving (LIKE {table.name})")
-        _load(connection, table, "arriving", rows)
-        connection.exec_driver_sql(f"INSERT INTO {table.name} SELECT * FROM arriving{merge}")
-        connection.exec_driver_sql("DROP TABLE arriving")
+        _load(connection, table, table.name, _count_rows(counts), merge)
+        return
+    with _staged(connection, table, _count_rows(counts)):
+        connection.exec_driver_sql(f"INSERT INTO {table.name} SELECT * FROM staged{merge}")
 
 
 def subtract_counts(connection: Connection, table: Table, counts: Mapping[Any, int]) -> None:
-    names = [f"old_{column.name}" for column in table.primary_key]
-    rows = [dict(zip(names, key, strict=True), amount=n) for key, n in sorted(counts.items())]
-    if not rows:
+    """Take from a table of counts. A row leaves when its count reaches zero."""
+    if not counts:
         return
-    same_key = [c == bindparam(name) for c, name in zip(table.primary_key, names, strict=True)]
-    amount = bindparam("amount", type_=Integer)
-    connection.execute(delete(table).where(*same_key, table.c.count == amount), rows)
-    connection.execute(update(table).where(*same_key).values(count=table.c.count - amount), rows)
+    rows, name = _count_rows(counts), table.name
+    if connection.dialect.name == "sqlite":
+        same_key = " AND ".join(f"{c.name} = ?{n}" for n, c in enumerate(table.primary_key, 1))
+        amount = f"?{len(table.columns)}"
+        with closing(connection.connection.cursor()) as cursor:
+            cursor.executemany(f"DELETE FROM {name} WHERE {same_key} AND count = {amount}", rows)
+            cursor.executemany(f"UPDATE {name} SET count = count - {amount} WHERE {same_key}", rows)
+        return
+    same_key = " AND ".join(f"t.{c.name} = s.{c.name}" for c in table.primary_key)
+    with _staged(connection, table, rows):
+        connection.exec_driver_sql(
+            f"DELETE FROM {name} t USING staged s WHERE {same_key} AND t.count = s.count; "
+            f"UPDATE {name} t SET count = t.count - s.count FROM staged s WHERE {same_key}"
+        )
+
+
+@contextmanager
+def keys_checked_last(connection: Connection, tables: Iterable[str]) -> Iterator[None]:
+    """For filling empty tables: check their foreign keys in one pass at the end, not row by row.
+
+    Readers of these tables wait until the transaction ends. SQLite has no need of it.
+    """
+    keys: Sequence[Row] = []
+    if connection.dialect.name == "postgresql":
+        keys = connection.execute(text(_FOREIGN_KEYS), {"names": list(tables)}).all()
+    for table, name, _ in keys:
+        connection.exec_driver_sql(f"ALTER TABLE {table} DROP CONSTRAINT {name}")
+    yield
+    for table, name, definition in keys:
+        connection.exec_driver_sql(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
+
+
+def in_key_order(connection: Connection, table: Table) -> Iterator[Sequence[Row]]:
+    """A table's rows, some at a time, however many there are."""
+    query = select(table).order_by(*table.primary_key).execution_options(yield_per=ROWS_PER_READ)
+    with connection.execute(query) as result:
+        yield from (list(map(tuple, rows)) for rows in result.partitions())
 
 
 def next_id(connection: Connection, table: Table) -> int:
@@ -73,8 +101,8 @@ def joined(column: ColumnElement[Any]) -> ColumnElement[str]:
     return func.aggregate_strings(cast(column, Text), SEPARATOR)
 
 
-def split_integers(text: str | None) -> np.ndarray:
-    return np.fromstring(text or "", dtype=np.int64, sep=SEPARATOR)
+def split_integers(values: str | None) -> np.ndarray:
+    return np.fromstring(values or "", dtype=np.int64, sep=SEPARATOR)
 
 
 def integer_columns(
@@ -82,7 +110,21 @@ def integer_columns(
 ) -> list[np.ndarray]:
     """Whole columns of one table as arrays, their rows in the same arbitrary order."""
     query = select(*(joined(cast(column, Integer)) for column in columns)).where(*conditions)
-    return [split_integers(text) for text in connection.execute(query).one()]
+    return [split_integers(values) for values in connection.execute(query).one()]
+
+
+def _count_rows(counts: Mapping[Any, int]) -> list[Row]:
+    """In the order of the table's key, so that each page is visited once."""
+    return [(*key, counts[key]) for key in sorted(counts)]
+
+
+@contextmanager
+def _staged(connection: Connection, table: Table, rows: Iterable[Row]) -> Iterator[None]:
+    """Hold rows in the temporary Postgres table `staged`."""
+    connection.exec_driver_sql(f"CREATE TEMPORARY TABLE staged (LIKE {table.name})")
+    _load(connection, table, "staged", rows)
+    yield
+    connection.exec_driver_sql("DROP TABLE staged")
 
 
 def _load(
@@ -90,11 +132,11 @@ def _load(
 ) -> None:
     columns = ", ".join(column.name for column in table.columns)
     cursor: Any = connection.connection.cursor()
-    if connection.dialect.name == "sqlite":
-        marks = ", ".join("?" * len(table.columns))
-        cursor.executemany(f"INSERT INTO {name} ({columns}) VALUES ({marks}){suffix}", rows)
-    else:
-        with cursor.copy(f"COPY {name} ({columns}) FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
-    cursor.close()
+    with closing(cursor):
+        if connection.dialect.name == "sqlite":
+            marks = ", ".join("?" * len(table.columns))
+            cursor.executemany(f"INSERT INTO {name} ({columns}) VALUES ({marks}){suffix}", rows)
+        else:
+            with cursor.copy(f"COPY {name} ({columns}) FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)

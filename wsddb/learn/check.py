@@ -1,0 +1,86 @@
+"""Work out every sum again from the stored documents, and compare it with what is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from wsddb.learn import vectors
+from wsddb.learn.cooccurrences import count_text
+from wsddb.learn.tally import count_block
+from wsddb.progress import SILENT, Progress
+from wsddb.storage import Connection, Store, cooccurrences, documents, repeats
+from wsddb.storage.cooccurrences import TextTally
+from wsddb.storage.counts import Tally
+from wsddb.storage.recount import Recount, damage, every_document, recount, stored_words
+from wsddb.wordnet.inventory import Inventory
+
+WORDS_IN_MEMORY = 100_000
+SHOWN = 10
+"""Differences listed for each table. The rest are counted."""
+
+
+def check(store: Store, inventory: Inventory, progress: Progress = SILENT) -> list[str]:
+    """A line for each thing that is wrong. It reads one state of the database, and never writes."""
+    with store.read() as connection, recount() as sums:
+        if found := damage(connection):
+            return found
+        found = _some_of("documents", _count_documents(connection, inventory, sums, progress))
+        for table in sums.tables:
+            lines = (
+                f"{key} is {stored:,}, but the documents give {expected:,}"
+                for key, stored, expected in sums.differences(connection, table)
+            )
+            found += _some_of(table, lines)
+        if repeats.marked(connection) != repeats.find(connection):
+            found.append("repeated_documents: it does not list the documents that repeat others")
+        return found + getattr(vectors, "vector_differences", lambda _: [])(connection)
+
+
+def repair(store: Store, inventory: Inventory, progress: Progress = SILENT) -> None:
+    """Replace the tables of counts by what the stored documents give, in one transaction."""
+    with store.write() as connection, recount() as sums:
+        _some_of("documents", _count_documents(connection, inventory, sums, progress))
+        sums.overwrite(connection)
+        repeats.mark(connection, repeats.find(connection))
+        cooccurrences.update_logarithms(connection)
+
+
+def _count_documents(
+    connection: Connection, inventory: Inventory, sums: Recount, progress: Progress
+) -> Iterator[str]:
+    """Fill `sums`. Gives a line for each document that is not as it was stored."""
+    repeated = repeats.find(connection)
+    tally, text_tally, held = Tally(), TextTally(), 0
+    with progress.task("Counting", stored_words(connection), "words") as advance:
+        for document, automatic in every_document(connection):
+            sentences = words = tagged = 0
+            try:
+                for block in documents.load_blocks(connection, document):
+                    if not automatic:
+                        count_block(block, inventory, tally)
+                    if not automatic and document.id not in repeated:
+                        count_text(block, text_tally)
+                    senses = [w.senses for sentence in block.sentences for w in sentence.words]
+                    sentences += len(block.sentences)
+                    words += len(senses)
+                    tagged += sum(map(bool, senses))
+                    held += len(senses)
+                    advance(len(senses))
+                    if held >= WORDS_IN_MEMORY:
+                        sums.add(chain(tally.by_table(), text_tally.by_table()))
+                        tally, text_tally, held = Tally(), TextTally(), 0
+            except IndexError:
+                yield f"{document.name} has lost words that its senses or relations refer to"
+                continue
+            sizes = document.sentence_count, document.word_count, document.tagged_count
+            if sizes != (found := (sentences, words, tagged)):
+                yield f"{document.name} had {sizes} sentences, words and tags, and now has {found}"
+    sums.add(chain(tally.by_table(), text_tally.by_table()))
+
+
+def _some_of(table: str, lines: Iterator[str]) -> list[str]:
+    shown = list(islice(lines, SHOWN))
+    if more := sum(1 for _ in lines):
+        shown.append(f"and {more:,} more")
+    return [f"{table}: {line}" for line in shown]

@@ -1,0 +1,141 @@
+"""Workers on a Dask cluster. Each is sent the lexicon once, and finds the models on its machine."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib.metadata import version
+
+from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker
+
+from wsddb.analysis import ANALYSER_VERSION, Lexicon
+from wsddb.document import Block
+from wsddb.errors import WsddbError
+from wsddb.resources import parser_model
+from wsddb.workers.preparer import Prepared, Preparer
+
+CONNECT_SECONDS = 10
+PATIENCE_SECONDS = 5
+"""After so long without a result, the workers are counted again."""
+
+log = logging.getLogger(__name__)
+
+
+class Cluster:
+    """Dask gives a dead worker's jobs to the others, and the lexicon to any that join."""
+
+    def __init__(self, lexicon: Lexicon, address: str) -> None:
+        self._address = address
+        self._submitted = 0
+        self.size = 1
+        with self._own_errors():
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        try:
+            with self._own_errors():
+                resident = _Resident(lexicon)
+                self._resident = resident.name
+                self._client.register_plugin(resident)
+                self._count_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def submit(self, blocks: list[Block], encode: bool) -> Callable[[], list[Prepared]]:
+        self._submitted += 1
+        with self._own_errors():
+            if self._submitted % 100 == 0:
+                self._count_workers()
+            order = _Order(self._resident, blocks, encode)
+            future = self._client.submit(_prepare, order, pure=False, priority=-self._submitted)
+        return partial(self._result, future)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _result(self, future: Future) -> list[Prepared]:
+        has_said_it_waits = False
+        with self._own_errors():
+            while True:
+                try:
+                    delivery: _Delivery = future.result(PATIENCE_SECONDS)
+                    return delivery.prepared
+                except TimeoutError:
+                    if future.done():  # the job's own error
+                        raise
+                if not self._count_workers() and not has_said_it_waits:
+                    log.warning("Waiting for a worker to join the cluster at %s.", self._address)
+                    has_said_it_waits = True
+
+    def _count_workers(self) -> int:
+        threads: int = sum(self._client.nthreads().values())
+        self.size = max(threads, 1)
+        return threads
+
+    @contextmanager
+    def _own_errors(self) -> Iterator[None]:
+        cluster = f"the Dask cluster at {self._address}"
+        try:
+            yield
+        except WsddbError as error:
+            raise WsddbError(f"on a worker of {cluster}: {error}") from None
+        except KilledWorker:
+            raise WsddbError(f"workers of {cluster} keep dying; give them more memory") from None
+        except (OSError, CancelledError):
+            raise WsddbError(f"cannot reach {cluster}; is `dask scheduler` running?") from None
+        except Exception as error:  # Dask raises plain exceptions, and passes on remote ones.
+            cause = str(error).strip().partition("\n")[0]
+            raise WsddbError(
+                f"{cluster} failed ({type(error).__name__}: {cause}); check the address, and that "
+                "the scheduler and every worker have the same wsddb and Dask as this machine"
+            ) from error
+
+
+class _Resident(WorkerPlugin):
+    """Stays on the workers, so that the next run finds the models loaded."""
+
+    idempotent = True
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.version = lexicon, _version()
+        entries = [sorted(some.items()) for some in lexicon.entries.values()]
+        self.name = "wsddb-" + hashlib.sha256(ascii((self.version, entries)).encode()).hexdigest()
+
+    @cached_property
+    def preparer(self) -> Preparer:
+        if self.version != _version():
+            raise WsddbError(f"it has {_version()}, not {self.version}; install the same on all")
+        return Preparer(self.lexicon, parser_model())
+
+
+# Dask searches plain lists for tasks and takes them apart, but leaves these whole.
+
+
+@dataclass(repr=False)
+class _Order:
+    resident: str
+    blocks: list[Block]
+    encode: bool
+
+
+@dataclass(repr=False)
+class _Delivery:
+    prepared: list[Prepared]
+
+
+def _prepare(order: _Order) -> _Delivery:
+    resident = get_worker().plugins[order.resident]
+    assert isinstance(resident, _Resident)
+    if order.encode:
+        from wsddb.encoder import Encoder
+
+        Encoder.prepare()
+    return _Delivery(resident.preparer.prepare(order.blocks, order.encode))
+
+
+def _version() -> str:
+    return f"wsddb {version('wsddb')} ({ANALYSER_VERSION})"
