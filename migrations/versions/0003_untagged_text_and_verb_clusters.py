@@ -59,9 +59,8 @@ def _create_clusters() -> None:
         "verb_sets",
         _key("verb", NAME),
         sa.Column("cues", NAME, nullable=False),
-        sa.Column("proposed", sa.Boolean(), nullable=False),
         sa.Column("learn_weights", sa.Boolean(), nullable=False),
-        sa.Column("min_count", sa.BigInteger(), nullable=False),
+        sa.Column("min_count", sa.BigInteger()),
         sa.Column("outcome", NAME, nullable=False),
         sa.Column("alpha", sa.Double(), nullable=False),
         sa.Column("beta", sa.Double(), nullable=False),
@@ -72,8 +71,7 @@ def _create_clusters() -> None:
         _key("verb", NAME, sa.ForeignKey("verb_sets.verb", ondelete="CASCADE")),
         _key("number", sa.SmallInteger()),
         sa.Column("cue", NAME, nullable=False),
-        sa.Column("members", NAME, nullable=False),
-        sa.Column("deviation", sa.Double()),
+        sa.Column("deviation", sa.Double(), nullable=False),
         sa.Column("sense_id", sa.Integer(), sa.ForeignKey("senses.id")),
         sqlite_with_rowid=False,
     )
@@ -83,6 +81,7 @@ def _create_clusters() -> None:
         _key("number", sa.SmallInteger()),
         _key("noun", NAME),
         sa.Column("weight", sa.Double(), nullable=False),
+        sa.Column("cue_weight", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
             ["verb", "number"], ["verb_senses.verb", "verb_senses.number"], ondelete="CASCADE"
         ),
@@ -125,7 +124,7 @@ def _create_views() -> None:
     op.execute("""
         CREATE VIEW v_verb_clusters AS
         SELECT s.verb, s.number AS sense, s.cue, n.noun, n.weight,
-               s.members, s.deviation, t.alpha, t.beta, t.outcome, w.sense_key
+               n.cue_weight, s.deviation, t.alpha, t.beta, t.outcome, w.sense_key
         FROM verb_senses s
         JOIN verb_sets t ON t.verb = s.verb
         JOIN verb_sense_nouns n ON n.verb = s.verb AND n.number = s.number

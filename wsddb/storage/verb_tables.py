@@ -52,9 +52,8 @@ verb_sets = Table(
     metadata,
     key("verb", Name),
     required("cues", Name),
-    required("proposed", Boolean),
     required("learn_weights", Boolean),
-    required("min_count", BigInteger),
+    Column("min_count", BigInteger),
     required("outcome", Name),
     required("alpha", Double),
     required("beta", Double),
@@ -66,8 +65,7 @@ verb_senses = clustered(
     key("verb", Name, ForeignKey("verb_sets.verb", ondelete="CASCADE")),
     key("number", SmallInteger),
     required("cue", Name),
-    required("members", Name),
-    Column("deviation", Double),
+    required("deviation", Double),
     Column("sense_id", Integer, ForeignKey("senses.id")),
 )
 
@@ -77,6 +75,7 @@ verb_sense_nouns = clustered(
     key("number", SmallInteger),
     key("noun", Name),
     required("weight", Double),
+    required("cue_weight", Double),
     ForeignKeyConstraint(
         ["verb", "number"], ["verb_senses.verb", "verb_senses.number"], ondelete="CASCADE"
     ),

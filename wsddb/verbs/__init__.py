@@ -1,0 +1,1 @@
+"""Verb senses from untagged text, after Fukumoto and Suzuki (1999)."""

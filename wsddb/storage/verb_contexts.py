@@ -1,0 +1,123 @@
+"""What the stored documents and WordNet say of a verb."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from wsddb.storage import bulk
+from wsddb.storage.tables import (
+    corpora,
+    documents,
+    lemmas,
+    senses,
+    sentences,
+    synset_examples,
+    synset_links,
+    synsets,
+    words,
+)
+from wsddb.storage.verb_tables import repeated_documents
+
+
+class Place(NamedTuple):
+    sentence_id: int
+    position: int
+    text: str
+    """The whole sentence."""
+
+
+class VerbEntry(NamedTuple):
+    """One of a verb's senses in WordNet."""
+
+    verb: str
+    sense_id: int
+    number: int
+    synset: int
+    class_id: int
+    definition: str
+
+
+def corpus_digest(connection: Connection) -> str:
+    """A hash that changes whenever the counted text does."""
+    query = select(bulk.joined(documents.c.digest)).join(corpora).where(~corpora.c.automatic)
+    digests = (connection.scalar(query) or "").split(bulk.SEPARATOR)
+    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+
+
+def places(connection: Connection, verb: str, most: int) -> list[Place]:
+    """Where a verb stands in the counted text.
+
+    The sample, and its order, do not depend on the order in which documents were ingested.
+    """
+    query = (
+        select(words.c.sentence_id, words.c.position)
+        .select_from(words.join(sentences).join(documents).join(corpora))
+        .where(words.c.lemma == verb, words.c.pos == "v", ~corpora.c.automatic)
+        .where(documents.c.id.not_in(select(repeated_documents)))
+        .order_by(documents.c.digest, sentences.c.position, words.c.position)
+    )
+    found = connection.execute(query).all()
+    if len(found) > most:
+        found = [found[i * len(found) // most] for i in range(most)]
+    texts = select(sentences.c.id, sentences.c.text)
+    text_of = {
+        id_: text
+        for some in bulk.chunks([id_ for id_, _ in found])
+        for id_, text in connection.execute(texts.where(sentences.c.id.in_(some))).all()
+    }
+    return [Place(id_, position, text_of[id_]) for id_, position in found]
+
+
+def noun_synsets(connection: Connection, nouns: Sequence[str], most: int) -> dict[str, list[int]]:
+    """Each noun's first few synsets, leaving out those of names."""
+    query = (
+        select(lemmas.c.lemma, senses.c.synset_id)
+        .select_from(lemmas.join(senses))
+        .where(lemmas.c.pos == "n", senses.c.number <= most, ~senses.c.capitalised)
+        .order_by(senses.c.id)
+    )
+    found = defaultdict(list)
+    for some in bulk.chunks(nouns):
+        for noun, synset in connection.execute(query.where(lemmas.c.lemma.in_(some))).all():
+            found[noun].append(synset)
+    return dict(found)
+
+
+def verb_entries(
+    connection: Connection, *, verbs: Sequence[str] = (), in_synsets: Sequence[int] = ()
+) -> list[VerbEntry]:
+    """The senses of these verbs, or else the verbs of these synsets."""
+    query = (
+        select(lemmas.c.lemma, senses.c.id, senses.c.number)
+        .add_columns(synsets.c.id, synsets.c.class_id, synsets.c.definition)
+        .select_from(senses.join(lemmas).join(synsets))
+        .where(lemmas.c.pos == "v")
+        .where(lemmas.c.lemma.in_(verbs) if verbs else senses.c.synset_id.in_(in_synsets))
+        .order_by(senses.c.id)
+    )
+    return [VerbEntry(*row) for row in connection.execute(query).all()]
+
+
+def linked_synsets(
+    connection: Connection, ids: Sequence[int], kinds: Sequence[str]
+) -> dict[int, set[int]]:
+    """The synsets one link away from each of these, in either direction."""
+    found: dict[int, set[int]] = {id_: set() for id_ in ids}
+    ends = synset_links.c.source_id, synset_links.c.target_id
+    for here, there in (ends, ends[::-1]):
+        query = select(here, there).where(synset_links.c.kind.in_(kinds), here.in_(ids))
+        for id_, other in connection.execute(query).all():
+            found[id_].add(other)
+    return found
+
+
+def examples(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
+    """Each synset's example sentences, joined."""
+    query = select(synset_examples.c.synset_id, bulk.joined(synset_examples.c.text))
+    query = query.where(synset_examples.c.synset_id.in_(ids))
+    return dict(connection.execute(query.group_by(synset_examples.c.synset_id)).all())
