@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,8 +26,6 @@ from wsddb.storage.verb_tables import repeated_documents
 class Place(NamedTuple):
     sentence_id: int
     position: int
-    text: str
-    """The whole sentence."""
 
 
 class VerbEntry(NamedTuple):
@@ -64,28 +61,31 @@ def places(connection: Connection, verb: str, most: int) -> list[Place]:
     found = connection.execute(query).all()
     if len(found) > most:
         found = [found[i * len(found) // most] for i in range(most)]
-    texts = select(sentences.c.id, sentences.c.text)
-    text_of = {
+    return [Place(*row) for row in found]
+
+
+def sentence_texts(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
+    query = select(sentences.c.id, sentences.c.text)
+    return {
         id_: text
-        for some in bulk.chunks([id_ for id_, _ in found])
-        for id_, text in connection.execute(texts.where(sentences.c.id.in_(some))).all()
+        for some in bulk.chunks(ids)
+        for id_, text in connection.execute(query.where(sentences.c.id.in_(some))).all()
     }
-    return [Place(id_, position, text_of[id_]) for id_, position in found]
 
 
-def noun_synsets(connection: Connection, nouns: Sequence[str], most: int) -> dict[str, list[int]]:
-    """Each noun's first few synsets, leaving out those of names."""
+def first_synsets(connection: Connection, nouns: Sequence[str]) -> dict[str, int]:
+    """The synset of each noun's commonest sense that is not a name."""
     query = (
         select(lemmas.c.lemma, senses.c.synset_id)
         .select_from(lemmas.join(senses))
-        .where(lemmas.c.pos == "n", senses.c.number <= most, ~senses.c.capitalised)
-        .order_by(senses.c.id)
+        .where(lemmas.c.pos == "n", ~senses.c.capitalised)
+        .order_by(senses.c.number.desc())
     )
-    found = defaultdict(list)
-    for some in bulk.chunks(nouns):
-        for noun, synset in connection.execute(query.where(lemmas.c.lemma.in_(some))).all():
-            found[noun].append(synset)
-    return dict(found)
+    return {
+        noun: synset
+        for some in bulk.chunks(nouns)
+        for noun, synset in connection.execute(query.where(lemmas.c.lemma.in_(some))).all()
+    }
 
 
 def verb_entries(

@@ -1,0 +1,169 @@
+"""A verb's occurrences, and the signs of its sense that each one's sentence offers."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wsddb.document import Sentence, Word
+from wsddb.learn.cooccurrences import COUNTED, WINDOW
+from wsddb.storage import Connection, documents, verb_contexts
+from wsddb.verbs.associations import Associations
+from wsddb.wordnet.inventory import Inventory
+
+WEIGHT_OF_KIND = {
+    "frame": 1.0,  # a relation that the verb takes part in
+    "form": 0.7,  # its inflection
+    "beside": 0.6,  # the words next to it
+    "partner": 0.2,  # a relation, with the word at its other end
+    "partner's class": 1.0,
+    "partner's hypernym": 0.2,
+    "argument": 0.35,  # a noun that it governs, or a hypernym of one, in whatever relation
+    "similar argument": 0.1,  # a verb that such a noun is typical of, which its likes share
+    "near": 0.4,  # a noun in the window
+    "near class": 1.0,
+    "topic": 0.3,  # any content word of the sentence
+    "topic class": 0.2,
+    "topic hypernym": 0.15,
+}
+"""Tuned on pseudo-verbs and SemCor's verbs; see benchmarks/verbs_accuracy.py."""
+
+TYPICAL_VERBS = 8
+UNINFORMATIVE_LEVELS = 3
+"""The top of WordNet's hierarchy holds nearly every noun."""
+
+PEOPLE = frozenset("i me my you your he him his she her we us our who whom".split())  # noqa: SIM905
+
+Sign = tuple[str, object, object]
+"""A kind, and two values that tell it from others of its kind."""
+
+
+class Occurrence(NamedTuple):
+    sentence: Sentence
+    position: int
+    sentence_id: int = 0
+    """If it is stored."""
+
+    @property
+    def word(self) -> Word:
+        return self.sentence.words[self.position]
+
+
+class _Noun(NamedTuple):
+    class_id: int | None
+    hypernyms: list[int]
+    typical_verbs: list[str]
+
+
+def stored_occurrences(connection: Connection, verb: str, most: int) -> list[Occurrence]:
+    places = verb_contexts.places(connection, verb, most)
+    sentences = documents.sentences_by_id(connection, sorted({id_ for id_, _ in places}))
+    return [Occurrence(sentences[id_], position, id_) for id_, position in places]
+
+
+class SignReader:
+    def __init__(self, associations: Associations, inventory: Inventory) -> None:
+        self._connection, self._inventory = associations.connection, inventory
+        self._typical_verbs = _typical_verbs(associations)
+        self._nouns: dict[str, _Noun] = {}
+        self._look_up(["person"])
+
+    def read(
+        self, occurrences: Collection[Occurrence], hidden: Collection[str]
+    ) -> Iterator[dict[Sign, str]]:
+        """Each occurrence's signs, with the noun behind each. `hidden` verbs give none."""
+        self._look_up(w.lemma for o in occurrences for w in o.sentence.words if w.pos == "n")
+        for sentence, position, _ in occurrences:
+            signs = dict.fromkeys(_surroundings(sentence.words, position), "")
+            self._add_topic(sentence.words, position, hidden, signs)
+            self._add_relations(sentence, position, hidden, signs)
+            yield signs
+
+    def _add_topic(
+        self, words: list[Word], position: int, hidden: Collection[str], signs: dict[Sign, str]
+    ) -> None:
+        for index, word in enumerate(words):
+            lemma = word.lemma
+            if word.pos not in COUNTED or index == position or lemma in hidden:
+                continue
+            signs["topic", lemma, None] = lemma if word.pos == "n" else ""
+            if word.pos == "n":
+                kind = self._class_of(word)
+                signs["topic class", kind, None] = lemma
+                for hypernym in self._nouns[lemma].hypernyms:
+                    signs["topic hypernym", hypernym, None] = lemma
+                if abs(index - position) <= WINDOW:
+                    signs["near", lemma, None] = signs["near class", kind, None] = lemma
+
+    def _add_relations(
+        self, sentence: Sentence, position: int, hidden: Collection[str], signs: dict[Sign, str]
+    ) -> None:
+        has_object = False
+        for head, modifier, role, functor, _ in sentence.relations:
+            if position not in (head, modifier):
+                continue
+            governs = head == position
+            has_object |= governs and role == "object"
+            frame, word = (governs, role, functor), sentence.words[modifier if governs else head]
+            noun = word.lemma if word.pos == "n" else ""
+            signs["frame", frame, None] = ""
+            signs["partner's class", frame, self._class_of(word)] = noun
+            if word.lemma not in hidden:
+                signs["partner", frame, word.lemma] = noun
+            if not noun:
+                continue
+            _, hypernyms, verbs = self._nouns[noun]
+            signs.update((("partner's hypernym", frame, above), noun) for above in hypernyms)
+            if role != "subject":
+                signs.update((("argument", what, None), noun) for what in (noun, *hypernyms))
+                signs.update(
+                    (("similar argument", v, None), noun) for v in verbs if v not in hidden
+                )
+        if not has_object:
+            signs["frame", "intransitive", None] = ""
+
+    def _class_of(self, word: Word) -> int | str | None:
+        if word.pos == "n":
+            return "name" if word.tag.startswith("NNP") else self._nouns[word.lemma].class_id
+        return self._nouns["person"].class_id if word.lemma in PEOPLE else word.pos
+
+    def _look_up(self, nouns: Iterable[str]) -> None:
+        new = sorted(set(nouns) - self._nouns.keys())
+        first_synset = verb_contexts.first_synsets(self._connection, new)
+        for noun in new:
+            path, synset = [], first_synset.get(noun, 0)
+            while synset and synset not in path:
+                path.append(synset)
+                synset = int(self._inventory.hypernym[synset])
+            class_id = int(self._inventory.synset_class[path[0]]) if path else None
+            verbs = self._typical_verbs.get(noun, [])[:TYPICAL_VERBS]
+            self._nouns[noun] = _Noun(class_id, path[:-UNINFORMATIVE_LEVELS], verbs)
+
+
+def _surroundings(words: list[Word], position: int) -> list[Sign]:
+    edge = Word("", 0, 0)
+    before, verb, after, next_after = (
+        words[i] if 0 <= i < len(words) else edge for i in range(position - 1, position + 3)
+    )
+    return [
+        ("form", verb.tag, None),
+        ("form", verb.tag, before.tag),
+        ("beside", "word before", before.lemma),
+        ("beside", "word after", after.lemma),
+        ("beside", "tag after", after.tag),
+        ("beside", "both after", (after.lemma, next_after.tag)),
+    ]
+
+
+def _typical_verbs(associations: Associations) -> dict[str, list[str]]:
+    """Each noun's verbs, the most strongly associated first."""
+    links = associations.links
+    verbs, nouns = list(links.verb_names), list(links.noun_names)
+    order = np.argsort(-links.mu, kind="stable")
+    found = defaultdict(list)
+    for verb, noun in zip(links.verbs[order].tolist(), links.nouns[order].tolist(), strict=True):
+        found[nouns[noun]].append(verbs[verb])
+    return found

@@ -1,0 +1,101 @@
+"""Learn senses with no labels: seed each from its cue's sentences, then grow it on the verb's own.
+
+Matrices have a row for each occurrence and a 1 in the column of each of its signs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import lsqr
+from scipy.special import softmax
+
+RIDGE = 0.25
+CUE_SIZE = 100
+"""Each cue weighs as much as this many sentences, however common it is."""
+CENTRING = 0.5
+"""How much of a cue's head start over all the verb's sentences is taken for bias and removed."""
+
+ROUNDS = 6
+SMOOTHING = 120
+"""Each sense is credited with this many average sentences, so that rare signs count for little."""
+GROWTH = 2.0
+"""The weight of what was grown against the seed's, once there are many sentences."""
+FEW_SENTENCES = 50
+"""With this many sentences, what was grown has half that weight."""
+
+
+class Model(NamedTuple):
+    """A sense's score is a sum over signs; the seed's part is scaled to the sentence's length."""
+
+    rarity: np.ndarray
+    seed: np.ndarray
+    grown: np.ndarray
+    bias: np.ndarray
+
+    def shares(self, columns: Sequence[int]) -> np.ndarray:
+        """What each of one occurrence's signs adds to each sense's score."""
+        rarity = self.rarity[columns]
+        seed = self.seed[columns] * (rarity / (np.linalg.norm(rarity) or 1))[:, None]
+        return seed + self.grown[columns]
+
+
+def learn(own: sparse.csr_array, cues: Sequence[sparse.csr_array], weights: np.ndarray) -> Model:
+    """`own` holds the verb's occurrences, `cues` each cue's, and `weights` each sign's weight."""
+    rate = (own.mean(axis=0) + np.mean([cue.mean(axis=0) for cue in cues], axis=0)) / 2
+    rarity = np.sqrt(weights) * np.log1p(1 / (rate + 1 / own.shape[0]))
+    seed = _tell_cues_apart([_unit_rows(cue, rarity) for cue in cues])
+    scores = _unit_rows(own, rarity) @ seed
+    bias = -CENTRING * scores.mean(axis=0)
+    spread = _spread(scores + bias)
+    grown, prior = _grow(own, (scores + bias) / spread, weights)
+    return Model(rarity, seed / spread, grown, bias / spread + prior)
+
+
+def _unit_rows(matrix: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
+    return sparse.diags_array((matrix @ rarity**2) ** -0.5) @ matrix @ sparse.diags_array(rarity)
+
+
+def _tell_cues_apart(cues: Sequence[sparse.csr_array]) -> np.ndarray:
+    """Ridge regression from a sentence's signs to which cue verb it has."""
+    sizes = np.array([cue.shape[0] for cue in cues])
+    emphasis = np.repeat(np.sqrt(CUE_SIZE / sizes), sizes)
+    examples = sparse.diags_array(emphasis) @ sparse.vstack(cues, format="csr")
+    answers = np.repeat(np.eye(len(cues)) - 1 / len(cues), sizes, axis=0) * emphasis[:, None]
+    fits = [lsqr(examples, column, damp=RIDGE**0.5, atol=1e-4)[0] for column in answers.T]
+    return _centred(np.column_stack(fits))
+
+
+def _grow(
+    own: sparse.csr_array, seeded: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Refit naive Bayes to its own beliefs, in which confident sentences count most."""
+    size = own.shape[0]
+    usual = ((own.sum(axis=0) + 0.5) / size)[:, None]
+    trust = GROWTH * size / (size + FEW_SENTENCES)
+
+    def evidence(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        return weights[:, None] * np.log((counts / usual + SMOOTHING) / (totals + SMOOTHING))
+
+    beliefs = softmax(seeded / 2, axis=1)
+    for _ in range(ROUNDS):
+        counts, totals = own.T @ beliefs, beliefs.sum(axis=0)
+        grown = evidence(counts, totals)
+        # A sentence is judged without its own vote, or it would only confirm itself.
+        own_vote = beliefs * (own @ (grown - evidence(np.maximum(counts - 1, 0), totals)))
+        scores = _centred(own @ grown - own_vote)
+        scale, prior = trust / _spread(scores), trust * np.log(totals / size + 0.001)
+        beliefs = softmax(seeded + scale * scores + prior, axis=1)
+    return scale * _centred(grown), prior
+
+
+def _centred(scores: np.ndarray) -> np.ndarray:
+    return scores - scores.mean(axis=1, keepdims=True)
+
+
+def _spread(scores: np.ndarray) -> float:
+    """Scores are measured in standard deviations, but noise is not blown up to that size."""
+    return max(float(scores.std()), 0.05)

@@ -1,0 +1,129 @@
+"""The two ways to choose among a verb's senses."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from wsddb.learn.cooccurrences import nouns_near, without_punctuation
+from wsddb.storage.verb_clusters import VerbClusters
+from wsddb.verbs.associations import Associations
+from wsddb.verbs.contexts import WEIGHT_OF_KIND, Occurrence, Sign, SignReader, stored_occurrences
+from wsddb.verbs.names import check_rule
+from wsddb.wordnet.inventory import Inventory
+
+MOST_OWN_SENTENCES = 10_000
+MOST_CUE_SENTENCES = 1_500
+DECIDING_NOUNS = 3
+TEMPERATURE = 2.0
+"""Scores are divided by this, so that confidence is about the share of right answers."""
+
+
+class Choice(NamedTuple):
+    sense: int
+    """An index into the verb's senses."""
+    confidence: float
+    nouns: tuple[str, ...]
+    """Those that did most to put this sense ahead of the next."""
+
+
+class Rule(Protocol):
+    def choose(self, occurrences: Sequence[Occurrence]) -> Sequence[Choice | None]: ...
+
+
+class PublishedRule:
+    """The sense with the largest sum of MI over the nouns nearby; no answer if none is ahead."""
+
+    def __init__(self, weights: Iterable[dict[str, float]]) -> None:
+        self._weights = list(weights)
+
+    def choose(self, occurrences: Sequence[Occurrence]) -> list[Choice | None]:
+        return [self._choose(nouns_around(occurrence)) for occurrence in occurrences]
+
+    def _choose(self, nouns: list[str]) -> Choice | None:
+        shares = np.array([[sense.get(noun, 0.0) for sense in self._weights] for noun in nouns])
+        scores = shares.sum(axis=0)
+        if not nouns or np.count_nonzero(scores == scores.max()) > 1:
+            return None
+        return _choice(scores / scores.sum(), nouns, shares)
+
+
+class GrownRule:
+    """Always answers, from signs learned on the cues' sentences and then on the verb's own."""
+
+    def __init__(
+        self,
+        reader: SignReader,
+        own: Sequence[Occurrence],
+        cues: Sequence[Sequence[Occurrence]],
+        hidden: Collection[str],
+    ) -> None:
+        from scipy import sparse
+
+        from wsddb.verbs.growth import learn
+
+        self._reader, self._hidden = reader, hidden
+        index: dict[Sign, int] = {}
+        groups = [
+            [[index.setdefault(sign, len(index)) for sign in signs] for signs in read]
+            for read in (reader.read(occurrences, hidden) for occurrences in (own, *cues))
+        ]
+        matrices = []
+        for rows in groups:
+            columns, ends = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+            shape = len(rows), len(index)
+            matrices.append(sparse.csr_array((np.ones(len(columns)), columns, ends), shape))
+        weights = np.array([WEIGHT_OF_KIND[sign[0]] for sign in index])
+        self._index, self._model = index, learn(matrices[0], matrices[1:], weights)
+
+    def choose(self, occurrences: Sequence[Occurrence]) -> list[Choice | None]:
+        return [self._choose(signs) for signs in self._reader.read(occurrences, self._hidden)]
+
+    def _choose(self, signs: dict[Sign, str]) -> Choice:
+        known = {self._index[sign]: noun for sign, noun in signs.items() if sign in self._index}
+        shares = self._model.shares(list(known))
+        scores = (shares.sum(axis=0) + self._model.bias) / TEMPERATURE
+        odds = np.exp(scores - scores.max())
+        return _choice(odds / odds.sum(), known.values(), shares)
+
+
+class Rules:
+    """Makes a rule for each verb, from one state of the database."""
+
+    def __init__(self, associations: Associations, inventory: Inventory) -> None:
+        self._associations, self._inventory = associations, inventory
+
+    def make(self, name: str, clusters: VerbClusters) -> Rule:
+        if check_rule(name) == "published":
+            senses = clusters.senses
+            return PublishedRule({n.noun: n.weight for n in sense.nouns} for sense in senses)
+        connection = self._associations.connection
+        verbs = self._associations.real_verbs(clusters.verb_set.verb)
+        own = [o for v in verbs for o in stored_occurrences(connection, v, MOST_OWN_SENTENCES)]
+        cues = [
+            stored_occurrences(connection, cue, MOST_CUE_SENTENCES)
+            for cue in clusters.verb_set.cues
+        ]
+        return GrownRule(self._reader, own, cues, frozenset(verbs))
+
+    @cached_property
+    def _reader(self) -> SignReader:
+        return SignReader(self._associations, self._inventory)
+
+
+def nouns_around(occurrence: Occurrence) -> list[str]:
+    words, verb = without_punctuation(occurrence.sentence), occurrence.word
+    return nouns_near(words, next(i for i, word in enumerate(words) if word is verb))
+
+
+def _choice(probabilities: np.ndarray, nouns: Iterable[str], shares: np.ndarray) -> Choice:
+    best, second = np.argsort(-probabilities, kind="stable")[:2]
+    leads: Counter[str] = Counter()
+    for noun, lead in zip(nouns, (shares[:, best] - shares[:, second]).tolist(), strict=True):
+        leads[noun] += lead
+    deciding = [noun for noun, lead in leads.most_common() if noun and lead > 0]
+    return Choice(int(best), float(probabilities[best]), tuple(deciding[:DECIDING_NOUNS]))

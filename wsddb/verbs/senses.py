@@ -1,0 +1,158 @@
+"""Cluster a verb and store its senses, group verbs, and describe what is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from wsddb.storage import Connection, Store, verb_clusters, verb_contexts, wordnet
+from wsddb.storage.verb_clusters import Noun, Outcome, VerbClusters, VerbSet
+from wsddb.verbs.associations import Associations
+from wsddb.verbs.clustering import Group, find_groups, find_senses, too_rare
+from wsddb.verbs.contexts import stored_occurrences
+from wsddb.verbs.cues import propose_cues
+from wsddb.verbs.names import VerbError, lemmas
+from wsddb.verbs.refresh import current_clusters
+from wsddb.verbs.rules import PublishedRule
+from wsddb.verbs.vectors import STRONG_MU
+from wsddb.wordnet.inventory import load_lexicon
+
+CUE_LIMIT = 10
+GROUP_LIMIT = 200
+SENTENCES_TO_SEARCH = 300
+EXAMPLE_WORDS = 20
+"""The length of sentence that makes the best example."""
+
+
+class Sense(NamedTuple):
+    number: int
+    cue: str
+    deviation: float
+    nouns: list[Noun]
+    """Those that the cue shares come first."""
+    wordnet: wordnet.Sense | None
+    examples: list[str]
+
+
+class Verb(NamedTuple):
+    verb: str
+    cues: tuple[str, ...]
+    outcome: Outcome
+    alpha: float
+    beta: float
+    senses: list[Sense]
+
+
+def cluster(
+    store: Store,
+    verb: str,
+    cues: Iterable[str] = (),
+    *,
+    learn_weights: bool = True,
+    min_count: int | None = None,
+    examples: int = 2,
+) -> Verb:
+    """Find and store a sense of the verb for each cue. Without cues, some are proposed."""
+    target, *given = lemmas([verb, *lemmas(cues)]) or [""]
+    if not target or len(given) == 1 or len(given) > CUE_LIMIT:
+        raise VerbError(
+            f"name a verb and then 2 to {CUE_LIMIT} other verbs, one for each of its senses, "
+            "or none to have them proposed"
+        )
+    with store.write() as connection:
+        associations = Associations(connection, min_count)
+        refuse_rare(associations, [target, *given])
+        chosen = given or propose_cues(associations, target)
+        if len(chosen) < 2:
+            raise VerbError(
+                f"{target} does not split: the text shows no two verbs that share different "
+                "nouns with it. Name cue verbs yourself, or ingest more text"
+            )
+        found = find_senses(associations, VerbSet(target, tuple(chosen), learn_weights, min_count))
+        verb_clusters.save(connection, found, verb_contexts.corpus_digest(connection))
+        return _describe(connection, found, examples)
+
+
+def group(store: Store, verbs: Iterable[str], *, min_count: int | None = None) -> list[Group]:
+    """The overlapping clusters of some verbs, by rising deviation. Nothing is stored."""
+    names = lemmas(verbs)
+    if not 2 <= len(names) <= GROUP_LIMIT:
+        raise VerbError(f"name from 2 to {GROUP_LIMIT} different verbs")
+    with store.read() as connection:
+        associations = Associations(connection, min_count)
+        refuse_rare(associations, names)
+        return find_groups(associations, names)
+
+
+def show(store: Store, verbs: Iterable[str] = (), *, examples: int = 2) -> list[Verb]:
+    """The stored senses of these verbs, or of all. A verb that has none stored is left out."""
+    with store.read() as connection:
+        found = current_clusters(connection, lemmas(verbs))
+        return [_describe(connection, clusters, examples) for clusters in found]
+
+
+def drop(store: Store, verbs: Iterable[str]) -> None:
+    """Delete the stored senses of these verbs."""
+    with store.write() as connection:
+        refuse_missing([v for v in lemmas(verbs) if not verb_clusters.remove(connection, v)])
+
+
+def refuse_missing(verbs: Sequence[str]) -> None:
+    if verbs:
+        raise VerbError(
+            f"no senses are stored for {', '.join(verbs)}; run `wsddb verbs cluster {verbs[0]}`"
+        )
+
+
+def refuse_rare(associations: Associations, verbs: Sequence[str]) -> None:
+    if not associations.words:
+        raise VerbError("the database holds no text yet; add some with `wsddb ingest`")
+    if rare := too_rare(associations, verbs):
+        lexicon = load_lexicon(associations.connection)
+        causes = []
+        for verb in rare:
+            count, base = associations.count(verb), lexicon.lemma(verb, "v", "VBD")
+            hint = f"; its base form is {base}" if base != verb and not count else ""
+            causes.append(f"{verb} is too rare (uses as a verb: {count:,}{hint})")
+        raise VerbError(
+            f"{', '.join(causes)}. A verb needs a noun that it meets {associations.min_count} or "
+            f"more times with MI of {STRONG_MU:g} or more; choose another or ingest more text"
+        )
+
+
+def _describe(connection: Connection, clusters: VerbClusters, examples: int) -> Verb:
+    entries = wordnet.describe(connection, [s.sense_id for s in clusters.senses if s.sense_id])
+    sentences = _examples(connection, clusters) if examples and clusters.senses else {}
+    senses = [
+        Sense(
+            sense.number,
+            sense.cue,
+            sense.deviation,
+            sense.nouns,
+            entries.get(sense.sense_id or 0),
+            sentences.get(index, [])[:examples],
+        )
+        for index, sense in enumerate(clusters.senses)
+    ]
+    verb, cues, *_ = clusters.verb_set
+    return Verb(verb, cues, clusters.outcome, clusters.alpha, clusters.beta, senses)
+
+
+def _examples(connection: Connection, clusters: VerbClusters) -> dict[int, list[str]]:
+    """For each sense, the sentences whose nouns point most clearly to its cue."""
+    occurrences = stored_occurrences(connection, clusters.verb_set.verb, SENTENCES_TO_SEARCH)
+    shared = [{n.noun: n.weight * n.cue_weight for n in s.nouns} for s in clusters.senses]
+    ranked = []
+    for occurrence, choice in zip(
+        occurrences, PublishedRule(shared).choose(occurrences), strict=True
+    ):
+        if choice:
+            strength = sum(shared[choice.sense][noun] for noun in choice.nouns)
+            awkwardness = 1 + abs(len(occurrence.sentence.words) / EXAMPLE_WORDS - 1)
+            score = strength * choice.confidence**2 / awkwardness
+            ranked.append((-score, choice.sense, occurrence.sentence_id))
+    text_of = verb_contexts.sentence_texts(connection, [id_ for _, _, id_ in ranked])
+    found: dict[int, dict[str, None]] = {}
+    for _, sense, id_ in sorted(ranked, key=lambda entry: entry[0]):
+        found.setdefault(sense, {})[" ".join(text_of[id_].split())] = None
+    return {sense: list(texts) for sense, texts in found.items()}
