@@ -157,7 +157,7 @@ class Database:
         """Take a corpus out again. Returns how many documents it held."""
         from wsddb.learn.ingest import forget
 
-        forgotten = forget(self.store, self.inventory, corpus)
+        forgotten = forget(self.store, self.inventory, corpus, self.progress)
         self._catch_up()
         return forgotten
 

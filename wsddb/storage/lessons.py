@@ -29,7 +29,7 @@ class Lesson:
 
 def list_lessons(connection: Connection) -> list[Lesson]:
     """Every lesson, the oldest first."""
-    is_lesson = documents.c.origin.between(ORIGIN, ORIGIN + "~")
+    is_lesson = (documents.c.origin > ORIGIN) & (documents.c.origin < ORIGIN + "~")
     first = sentences.c.start_char
     its_sentences = select(sentences.c.id).join(documents).where(is_lesson)
     query = (

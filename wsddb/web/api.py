@@ -1,0 +1,165 @@
+"""The JSON API. Its docstrings and descriptions are what /api/openapi.json and the page show."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from wsddb.database import Database
+from wsddb.document import Tag
+from wsddb.methods import DEFAULT_METHOD, METHOD_NAMES
+from wsddb.sketch import Sketch, SketchOptions
+from wsddb.storage.lessons import Lesson
+from wsddb.tagging.explain import Explanation
+
+TEXT_CHARACTERS = 100_000
+
+router = APIRouter(prefix="/api")
+
+
+async def _database(request: Request) -> Database:
+    database: Database = request.app.state.database
+    return database
+
+
+async def _writing(request: Request) -> None:
+    if not request.app.state.access.may_write:
+        raise HTTPException(403, "this server is read-only")
+
+
+Db = Annotated[Database, Depends(_database)]
+Word = Annotated[
+    str | int, Field(description="A word or lemma of the text, or a character offset into it.")
+]
+Method = Annotated[str, Field(description=f"One of {', '.join(METHOD_NAMES)}.")]
+
+
+class TextRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    text: str = Field(max_length=TEXT_CHARACTERS, description="Offsets count its code points.")
+
+
+class TagRequest(TextRequest):
+    method: Method = DEFAULT_METHOD
+    top: int = Field(1, ge=1, le=100, description="How many senses to list for each word.")
+    min_confidence: float = Field(0, ge=0, le=1, description="Leave out less certain words.")
+
+
+class ExplainRequest(TextRequest):
+    word: Word
+    method: Method = DEFAULT_METHOD
+    examples: int = Field(2, ge=0, le=20, description="Training sentences for each sense.")
+
+
+class TeachRequest(TextRequest):
+    word: Word
+    sense_key: str = Field(max_length=200, description="The sense that the word has there.")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    corpus: str
+    automatic: bool
+    documents: int
+    sentences: int
+    words: int
+    tagged: int
+
+
+@dataclass(frozen=True)
+class Status:
+    corpora: list[Corpus]
+    methods: tuple[str, ...]
+    default_method: str
+    read_only: bool
+
+
+@dataclass(frozen=True)
+class WeightedNoun:
+    noun: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class VerbSense:
+    sense: int
+    cue: str
+    nouns: list[WeightedNoun]
+
+
+@router.get("/status")
+def status(db: Db, request: Request) -> Status:
+    """The corpora, the methods, and whether this server can be taught."""
+    corpora = [Corpus(*size) for size in db.corpora()]
+    return Status(corpora, METHOD_NAMES, DEFAULT_METHOD, not request.app.state.access.may_write)
+
+
+@router.post("/tag")
+def tag(db: Db, body: TagRequest) -> list[Tag]:
+    """The sense of each content word of a text."""
+    return db.tag(body.text, method=body.method, top=body.top, min_confidence=body.min_confidence)
+
+
+@router.post("/explain")
+def explain(db: Db, body: ExplainRequest) -> list[Explanation]:
+    """A word's ranked senses, with their evidence, training examples and the word's relations."""
+    return db.explain(body.text, body.word, method=body.method, examples=body.examples)
+
+
+@router.get("/sketch")
+def sketch(
+    db: Db,
+    word: Annotated[str, Query(max_length=200, description="A lemma or an inflected form.")],
+    pos: Annotated[str | None, Query(description="n, v, a or r, if not all.")] = None,
+    corpus: Annotated[str | None, Query(description="A corpus, if not all.")] = None,
+    partners: Annotated[
+        int, Query(ge=0, le=50, description="Partners for each relation.")
+    ] = SketchOptions.partners,
+    lines: Annotated[
+        int, Query(ge=0, le=50, description="Example lines for each sense.")
+    ] = SketchOptions.lines,
+) -> Sketch:
+    """Each sense's frequency and its typical partners by relation, ranked by logDice."""
+    return db.sketch(word, pos=pos, corpus=corpus, partners=partners, lines=lines)
+
+
+@router.get("/lessons")
+def lessons(db: Db) -> list[Lesson]:
+    """The taught examples, the oldest first."""
+    return db.lessons()
+
+
+@router.post("/lessons", status_code=201, dependencies=[Depends(_writing)])
+def teach(db: Db, body: TeachRequest) -> Lesson:
+    """Teach one example. Teaching the same word of the same sentence again replaces it."""
+    return db.teach(body.text, body.word, body.sense_key)
+
+
+@router.delete("/lessons/{id}", status_code=204, dependencies=[Depends(_writing)])
+def unteach(db: Db, id: str) -> None:
+    """Take one taught example out again."""
+    db.unteach(id)
+
+
+@router.get("/verbs")
+def verbs(db: Db) -> list[str]:
+    """The verbs whose clusters are stored."""
+    return [verb for (verb,) in db.sql("SELECT DISTINCT verb FROM v_verb_clusters ORDER BY verb")]
+
+
+@router.get("/verbs/{verb}")
+def verb_senses(
+    db: Db,
+    verb: str,
+    nouns: Annotated[int, Query(ge=1, le=1000, description="Nouns for each sense.")] = 12,
+) -> list[VerbSense]:
+    """A verb's stored clusters: each sense's cue verb and its most telling nouns."""
+    if verb not in verbs(db):
+        raise HTTPException(404, f"no clusters are stored for {verb!r}")
+    rows = db.sql("verb_sense_nouns", verb=verb)
+    return [
+        VerbSense(sense, cue, [WeightedNoun(row.noun, row.weight) for row in group][:nouns])
+        for (sense, cue), group in groupby(rows, lambda row: (row.sense, row.cue))
+    ]
