@@ -3,18 +3,29 @@
 from contextlib import closing
 
 from alembic import context
+from alembic.runtime.migration import MigrationContext, MigrationInfo
 from alembic.util import CommandError
 
 from wsddb.errors import DatabaseError
+from wsddb.learn.check import fill_new_counts
 from wsddb.locations import default_database, named_database
 from wsddb.storage import Store
+from wsddb.storage.migrate import known_formats
 from wsddb.storage.tables import metadata
 
 
 def run(**target: object) -> None:
-    context.configure(target_metadata=metadata, transactional_ddl=True, **target)
+    context.configure(
+        target_metadata=metadata, transactional_ddl=True, on_version_apply=fill_after_last, **target
+    )
     with context.begin_transaction():
         context.run_migrations()
+
+
+def fill_after_last(ctx: MigrationContext, step: MigrationInfo, **_more: object) -> None:
+    is_last = step.is_migration and step.up_revision_id == known_formats()[-1]
+    if is_last and ctx.connection and not ctx.as_sql:
+        fill_new_counts(ctx.connection)
 
 
 def run_for_command() -> None:

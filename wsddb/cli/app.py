@@ -15,7 +15,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from wsddb.cli import learning, maintenance, querying, serving, tagging, verbs
+from wsddb.cli import judging, learning, maintenance, querying, serving, tagging, verbs
 from wsddb.cli.console import ConsoleLog, complain, without_passwords
 from wsddb.errors import WsddbError
 
@@ -61,6 +61,7 @@ app = typer.Typer(
 )
 
 app.command()(tagging.tag)
+app.add_typer(judging.commands)
 app.command()(learning.init)
 app.command()(learning.ingest)
 app.command()(learning.forget)

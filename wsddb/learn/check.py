@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from wsddb.learn import vectors
 from wsddb.learn.cooccurrences import count_text
 from wsddb.learn.tally import count_block
+from wsddb.learn.vectors import repair_vectors, vector_differences
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Connection, Store, cooccurrences, documents, repeats
 from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
-from wsddb.storage.recount import Recount, damage, every_document, recount, stored_words
+from wsddb.storage.recount import Recount, damage, every_document, is_empty, recount, stored_words
 from wsddb.wordnet.inventory import Inventory
 
 WORDS_IN_MEMORY = 100_000
 SHOWN = 10
 """Differences listed for each table. The rest are counted."""
+
+log = logging.getLogger(__name__)
 
 
 def check(store: Store, inventory: Inventory, progress: Progress = SILENT) -> list[str]:
@@ -34,16 +37,30 @@ def check(store: Store, inventory: Inventory, progress: Progress = SILENT) -> li
             found += _some_of(table, lines)
         if repeats.marked(connection) != repeats.find(connection):
             found.append("repeated_documents: it does not list the documents that repeat others")
-        return found + getattr(vectors, "vector_differences", lambda _: [])(connection)
+        return found + vector_differences(connection)
 
 
 def repair(store: Store, inventory: Inventory, progress: Progress = SILENT) -> None:
     """Replace the tables of counts by what the stored documents give, in one transaction."""
-    with store.write() as connection, recount() as sums:
+    with store.write() as connection:
+        _replace_counts(connection, inventory, progress)
+
+
+def fill_new_counts(connection: Connection) -> None:
+    """A migration cannot count, so it leaves a new or changed table of counts empty for this."""
+    names = [name for tally in (Tally(), TextTally()) for name, _ in tally.by_table()]
+    if stored_words(connection) and any(is_empty(connection, name) for name in names):
+        log.warning("Upgrading the database: counting its documents again, once.")
+        _replace_counts(connection, Inventory(connection), SILENT)
+
+
+def _replace_counts(connection: Connection, inventory: Inventory, progress: Progress) -> None:
+    with recount() as sums:
         _some_of("documents", _count_documents(connection, inventory, sums, progress))
         sums.overwrite(connection)
-        repeats.mark(connection, repeats.find(connection))
-        cooccurrences.update_logarithms(connection)
+    repeats.mark(connection, repeats.find(connection))
+    cooccurrences.update_logarithms(connection)
+    repair_vectors(connection)
 
 
 def _count_documents(

@@ -18,7 +18,7 @@ from wsddb.errors import DatabaseError
 from wsddb.learn.changes import Arrival, Changes, IngestReport, versions
 from wsddb.learn.inputs import Input
 from wsddb.learn.learner import Learner
-from wsddb.learn.storable import shorten_lemmas, spelled_out, with_short_fields
+from wsddb.learn.storable import shorten_words, spelled_out, with_short_fields
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Connection, Store, documents
 from wsddb.storage.documents import Corpus, StoredDocument
@@ -68,7 +68,7 @@ class Ingestion:
         self, inputs: Iterable[Input], advance: Callable[[int], object]
     ) -> Generator[tuple[Arrival, Block], None, None]:
         for block in self.analyse(self._changes.new_blocks(inputs)):
-            shorten_lemmas(block)
+            shorten_words(block)
             advance(_size(block))
             yield self._changes.arrivals.popleft(), block
 

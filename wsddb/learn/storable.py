@@ -10,7 +10,7 @@ from wsddb.errors import DatabaseError, InputError
 from wsddb.storage.documents import Identity
 
 KEY_CHARACTERS = 150
-"""Of a lemma, a metadata field or a corpus's name. WordNet's longest lemma has 71."""
+"""Of a word, a metadata field or a corpus's name. WordNet's longest lemma has 71."""
 
 IDENTITY_BYTES = 2000
 """Of a document's id and its file's path together."""
@@ -40,12 +40,18 @@ def with_short_fields(document: Document) -> Document:
     return replace(document, metadata=tuple(fields.items()))
 
 
-def shorten_lemmas(block: Block) -> None:
-    """A lemma this long is a URL or encoded data. The word's text is kept whole."""
+def shorten_words(block: Block) -> None:
+    """A word this long is a URL or encoded data. Its sentence's text keeps it whole."""
     for sentence in block.sentences:
-        if too_long := [word for word in sentence.words if len(word.lemma) > KEY_CHARACTERS]:
+        if too_long := [
+            word
+            for word in sentence.words
+            if len(word.text) + len(word.lemma) + len(word.tag) > KEY_CHARACTERS
+        ]:
             for word in too_long:
-                word.lemma = word.lemma[:KEY_CHARACTERS]
+                word.text, word.lemma, word.tag = (
+                    value[:KEY_CHARACTERS] for value in (word.text, word.lemma, word.tag)
+                )
             sentence.relations = [
                 relation._replace(functor=relation.functor[:KEY_CHARACTERS])
                 for relation in sentence.relations

@@ -83,6 +83,10 @@ def stored_words(connection: Connection) -> int:
     return int(connection.scalar(select(func.sum(documents.c.word_count))) or 0)
 
 
+def is_empty(connection: Connection, name: str) -> bool:
+    return connection.execute(select(metadata.tables[name]).limit(1)).first() is None
+
+
 def damage(connection: Connection) -> list[str]:
     """What SQLite finds wrong with its file. Other programs can also break its foreign keys."""
     if connection.dialect.name != "sqlite":

@@ -70,6 +70,8 @@ class Sqlite:
 
     def update_statistics(self, connection: Connection) -> None:
         """Sample each index, at a cost that does not depend on its size."""
+        # Only a change of schema makes other connections read the new figures.
+        connection.exec_driver_sql("DROP TABLE IF EXISTS sqlite_stat1")
         connection.exec_driver_sql("PRAGMA analysis_limit = 1000")
         connection.exec_driver_sql("ANALYZE")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, ExceptionContext, event, select, update
 from sqlalchemy.exc import DBAPIError
 
 from wsddb.errors import DatabaseError
@@ -33,6 +33,7 @@ class Store:
         self.file = Path(self.name) if self.url.drivername == "sqlite" else None
         self._backend = Sqlite(self.url) if self.file else Postgres(self.url)
         self._has_said_it_waits = False
+        event.listen(self._backend.engine, "handle_error", _note_engine)
 
     def close(self) -> None:
         self._backend.engine.dispose()
@@ -125,6 +126,8 @@ class Store:
         try:
             yield
         except (DBAPIError, self._backend.engine.dialect.loaded_dbapi.Error) as error:
+            if getattr(error, "engine", None) not in (None, self._backend.engine):
+                raise  # for the other database's own transaction to name
             raise DatabaseError(_explain(self.name, getattr(error, "orig", error))) from None
         except UnicodeEncodeError as error:
             if error.encoding != "utf-8":
@@ -136,6 +139,11 @@ class Store:
 def revision(connection: Connection) -> int:
     """A number that every write raises; caches are dropped when it changes."""
     return connection.execute(select(state.c.revision)).scalar_one()
+
+
+def _note_engine(context: ExceptionContext) -> None:
+    if context.sqlalchemy_exception:
+        vars(context.sqlalchemy_exception)["engine"] = context.engine
 
 
 _NO_SPACE = "What was committed is safe; make room on the disk and run this again"

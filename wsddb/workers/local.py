@@ -1,118 +1,138 @@
-"""Worker processes on this machine. They are replaced if they die, and end with their parent."""
+"""Worker processes on this machine. They are replaced if they die, and end with their parent.
+
+Each has a pair of pipes to itself, so either side's death is an end of file to the other. The
+usual pools share queues and locks, and hang if a worker dies, or Ctrl-C comes, at the wrong moment.
+"""
 
 from __future__ import annotations
 
 import logging
 import os
-import signal
+import pickle
+import subprocess
+import sys
 import threading
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+import traceback
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-
-from loky import ProcessPoolExecutor
+from typing import IO, Any
 
 from wsddb.analysis import Lexicon
 from wsddb.document import Block
 from wsddb.errors import WsddbError
 from wsddb.workers.preparer import Prepared, Preparer
 
-RESTARTS = 2
-"""How often the workers are started again for one job's sake."""
+TRIES = 3
+"""How many workers may die on one job."""
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
+COMMAND = (sys.executable, "-P", "-c", "from wsddb.workers.local import work; work()")
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(eq=False)
-class _Task:
-    blocks: list[Block]
-    encode: bool
-    future: Future[list[Prepared]] = field(init=False)
-
-
 class Processes:
+    """Each thread here only passes bytes to and from a process of its own."""
+
     def __init__(self, lexicon: Lexicon, parser_model: Path, size: int) -> None:
         self.size = size
-        self._start = partial(
-            ProcessPoolExecutor,
-            size,
-            initializer=_start_worker,
-            initargs=(lexicon, parser_model, os.getpid()),
-            env=ONE_THREAD,
-        )
-        self._executor = self._start()
-        self._unfinished: list[_Task] = []
+        self._greeting = pickle.dumps((lexicon, parser_model))
+        self._threads = ThreadPoolExecutor(size, "wsddb-worker")
+        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+        self._is_closed = False
 
     def submit(self, blocks: list[Block], encode: bool) -> Callable[[], list[Prepared]]:
-        task = _Task(blocks, encode)
-        self._unfinished.append(task)
-        self._send(task)
-        return partial(self._result, task)
+        job, name = pickle.dumps((blocks, encode)), blocks[0].document.name
+        return partial(_result, self._threads.submit(self._run, job, name))
 
     def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
+        with self._lock:
+            self._is_closed = True
+            for process in self._processes.values():
+                process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes.values():
+            _bury(process)
 
-    def _send(self, task: _Task) -> None:
-        try:
-            with _interrupts_held():
-                task.future = self._executor.submit(_prepare, task.blocks, task.encode)
-        except BrokenExecutor as error:
-            task.future = Future()
-            task.future.set_exception(error)
+    def _run(self, job: bytes, name: str) -> bytes:
+        for attempt in range(TRIES):
+            process, messages = self._own_process()
+            assert process.stdin and process.stdout
+            if attempt:
+                log.warning("A worker process died; another takes its place.")
+            try:
+                for message in (*messages, job):
+                    _send(process.stdin, message)
+                return _receive(process.stdout)
+            except (OSError, EOFError):
+                _bury(process)
+        raise WsddbError(
+            f"worker processes keep dying at {name} (status {process.returncode}), most likely "
+            "for lack of memory; try fewer with --workers"
+        )
 
-    def _result(self, task: _Task) -> list[Prepared]:
-        restarts = 0
-        while isinstance(task.future.exception(), BrokenExecutor):
-            if restarts == RESTARTS:
-                raise WsddbError(
-                    f"worker processes keep dying at {task.blocks[0].document.name}, most likely "
-                    "for lack of memory; try fewer with --workers"
-                )
-            restarts += 1
-            log.warning("A worker process died; starting the workers again.")
-            self.close()
-            self._executor = self._start()
-            for unfinished in self._unfinished:
-                self._send(unfinished)
-        self._unfinished.remove(task)
-        return task.future.result()
+    def _own_process(self) -> tuple[subprocess.Popen[bytes], list[bytes]]:
+        """This thread's worker, and what it must be told before a job."""
+        with self._lock:
+            if self._is_closed:
+                raise CancelledError
+            process = self._processes.get(threading.get_ident())
+            if process and process.returncode is None:
+                return process, []
+            process = self._processes[threading.get_ident()] = subprocess.Popen(
+                COMMAND,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                start_new_session=True,  # Ctrl-C goes to the parent alone
+            )
+            return process, [self._greeting]
 
 
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A process started meanwhile inherits the mask, so Ctrl-C cannot catch it half loaded."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+def work() -> None:
+    """A worker's whole life."""
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt), os.fdopen(os.dup(1), "wb") as out:
+        os.dup2(2, 1)  # what a library prints must not reach the pipe
+        preparer = Preparer(*pickle.loads(_receive(sys.stdin.buffer)))
+        while True:
+            job = _receive(sys.stdin.buffer)
+            _send(out, pickle.dumps(_outcome(preparer, *pickle.loads(job))))
+
+
+def _outcome(preparer: Preparer, blocks: list[Block], encode: bool) -> Any:
     try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        return preparer.prepare(blocks, encode)
+    except (WsddbError, MemoryError) as error:
+        return error
+    except Exception:  # It may not survive the journey, but its text will.
+        return RuntimeError(f"in a worker process:\n{traceback.format_exc()}")
 
 
-_preparer: Preparer
-"""Set in each worker process."""
+def _result(future: Future[bytes]) -> list[Prepared]:
+    outcome: list[Prepared] | Exception = pickle.loads(future.result())
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
-def _start_worker(lexicon: Lexicon, parser_model: Path, parent: int) -> None:
-    global _preparer
-    _preparer = Preparer(lexicon, parser_model)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
-    threading.Thread(target=_end_with_parent, args=(parent,), daemon=True).start()
+def _send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(8) + message)
+    pipe.flush()
 
 
-def _end_with_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
+def _receive(pipe: IO[bytes]) -> bytes:
+    size = int.from_bytes(pipe.read(8))
+    message = pipe.read(size)
+    if not size or len(message) < size:
+        raise EOFError
+    return message
 
 
-def _prepare(blocks: list[Block], encode: bool) -> list[Prepared]:
-    return _preparer.prepare(blocks, encode)
+def _bury(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:  # leaving closes its pipes and waits for it
+        process.kill()
+    process.wait()

@@ -75,7 +75,7 @@ class Workers:
                 yield from (self.here.prepare(job.blocks, encode) for job in some)
 
     def _are_worth_processes(self, jobs: list[_Job], encode: bool) -> bool:
-        # Another pool's worker may not have children.
+        # In another pool's worker, the cores are taken already.
         if self._count == 1 or multiprocessing.current_process().daemon:
             return False
         is_costly = encode or any(_needs_parser(block) for job in jobs for block in job.blocks)

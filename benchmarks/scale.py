@@ -1,0 +1,202 @@
+"""How memory and time grow with the input and the database. Each measure runs alone.
+
+python benchmarks/scale.py stream DATABASE [--words 3000000] [--shape one many]
+python benchmarks/scale.py growth DATABASE [--times 10] [--scratch NEW_POSTGRES_URL]
+python benchmarks/scale.py postgres NEW_POSTGRES_URL [--documents 352] [--words 100000]
+
+DATABASE is only read. A Postgres database that is named is made, and left for you to drop.
+"""
+
+import argparse
+import filecmp
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing, suppress
+from itertools import chain
+from pathlib import Path
+
+import psutil
+
+import wsddb
+from wsddb.formats import write_rows
+from wsddb.learn.nltk_inputs import nltk_texts
+from wsddb.resources import nltk_corpus
+from wsddb.storage import Store
+from wsddb.storage.copying import copy_database
+from wsddb.storage.tables import metadata
+
+WORDS_PER_FILE = 500
+DOCUMENT_TABLES = ("documents", "sentences", "words", "word_senses", "relations")
+PADDED_IDS = ("id", "document_id", "sentence_id")
+PADDED_TEXT = ("origin", "path", "lemma", "head_lemma", "clue", "noun")
+
+
+def run(*arguments, output=subprocess.DEVNULL):
+    """Seconds, and the peak of the megabytes that the command and its workers held together."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "wsddb", *map(str, arguments)], stdout=output)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.1)
+    if process.returncode:
+        sys.exit(f"wsddb {arguments[0]} failed")
+    return time.perf_counter() - start, peak / 1e6
+
+
+def prose(words):
+    """Real text with no repeats, in pieces of about WORDS_PER_FILE words."""
+    piece, size = [], 0
+    for _, text in chain.from_iterable(map(nltk_texts, ("reuters", "brown", "gutenberg"))):
+        for paragraph in text.replace("\r\n", "\n").split("\n\n"):
+            piece.append(paragraph)
+            size += len(paragraph.split())
+            if size >= WORDS_PER_FILE:
+                yield "\n\n".join(piece)
+                piece, size, words = [], 0, words - size
+                if words <= 0:
+                    return
+    sys.exit("the corpora do not hold so many words")
+
+
+def save(pieces, path, shape="one"):
+    if shape == "one":
+        path.write_text("\n\n".join(pieces), encoding="utf-8")
+        return path
+    path.mkdir()
+    for number, piece in enumerate(pieces):
+        (path / f"{number:06}.txt").write_text(piece, encoding="utf-8")
+    return path
+
+
+def stream(options, folder):
+    """Tag all the words and every tenth piece of them. Targets: 1.2 in memory and 11 in time."""
+    pieces = list(prose(options.words))
+    yield "files", "words", "seconds", "MB", "time ratio", "memory ratio"
+    for shape in options.shape:
+        first = None
+        for some in (pieces[::10], pieces):
+            path = save(some, folder / f"{shape}{len(some)}", shape)
+            tag = "tag", "-i", path, "--to=jsonl", "--method", options.method
+            seconds, memory = run(*tag, "--db", options.database)
+            first = first or (seconds, memory)
+            words = sum(len(piece.split()) for piece in some)
+            yield shape, words, seconds, round(memory), seconds / first[0], memory / first[1]
+
+
+def growth(options, folder):
+    """Ingest one more document before and after the database is enlarged. Target: 1.5.
+
+    The parser is loaded already, so that start-up does not flatter the ratio.
+    """
+    location = options.scratch or folder / "grown.sqlite"
+    with wsddb.open(options.database) as source, closing(Store(location)) as target:
+        if source.store.file and target.file:
+            source.close()
+            shutil.copyfile(source.store.file, target.file)
+        else:
+            copy_database(source.store, target)
+    files = sorted(nltk_corpus("semcor").rglob("br-a*.xml"))[: options.repeats + 1]
+    yield "stored words", "ms", "of which storing", "ratio", "ratio of storing"
+    with wsddb.open(location, workers=1) as db:
+        first = None
+        for times in (1, options.times):
+            pad(db.store, times)
+            words = sum(size.words for size in db.corpora())
+            timings = [ingest_ms(db, file) for file in files][1:]
+            whole, storing = map(statistics.median, zip(*timings, strict=True))
+            first = first or (whole, storing)
+            yield words, round(whole), round(storing), whole / first[0], storing / first[1]
+            db.forget("more")
+
+
+def ingest_ms(db, file):
+    preparer, analysing = db.workers.here, []
+
+    def timed(*job):
+        began = time.perf_counter()
+        prepared = type(preparer).prepare(preparer, *job)
+        analysing.append(time.perf_counter() - began)
+        return prepared
+
+    preparer.prepare, start = timed, time.perf_counter()
+    assert db.ingest(file, "more").added == 1
+    whole = time.perf_counter() - start
+    return 1000 * whole, 1000 * (whole - sum(analysing))
+
+
+def pad(store, times):
+    """Multiply the documents and the counts in SQL, which takes a fraction of parsing's time.
+
+    Each copy gets lemmas of its own, which sort among the real ones. So the tables of counts grow
+    in proportion too: faster than they would on real text.
+    """
+    sums = [name for name in metadata.tables if name.endswith("_counts")]
+    with store.write() as connection:
+        for name in (*DOCUMENT_TABLES, *sums) if times > 1 else ():
+            columns = metadata.tables[name].columns.keys()
+            values = [
+                f"t.{c} + n * 100000000" if c in PADDED_IDS
+                else f"t.{c} || '~' || n" if c in PADDED_TEXT
+                else f"t.{c}"
+                for c in columns
+            ]  # fmt: skip
+            if set(columns) & {*PADDED_IDS, *PADDED_TEXT}:
+                copies = " UNION ALL ".join(f"SELECT {n} AS n" for n in range(1, times))
+                connection.exec_driver_sql(
+                    f"INSERT INTO {name} ({', '.join(columns)}) "
+                    f"SELECT {', '.join(values)} FROM ({copies}) AS copies CROSS JOIN {name} t"
+                )
+
+
+def postgres(options, folder):
+    """Build from nothing, then tag, on both databases. Target: 1.5."""
+    files = sorted(nltk_corpus("semcor").rglob("br-*.xml"))[: options.documents]
+    text, columns = save(prose(options.words), folder / "text.txt"), []
+    for number, location in enumerate((folder / "local.sqlite", options.url)):
+        wordnet, _ = run("init", "--empty", "--db", location)
+        semcor, _ = run("ingest", *files, "--corpus=semcor", "--db", location)
+        with (folder / f"{number}.jsonl").open("wb") as output:
+            tag = "tag", "-i", text, "--to=jsonl", "--method", options.method
+            tagging, _ = run(*tag, "--db", location, output=output)
+        columns.append((wordnet, semcor, wordnet + semcor, tagging))
+    if not filecmp.cmp(folder / "0.jsonl", folder / "1.jsonl", shallow=False):
+        sys.exit("the two databases gave different tags")
+    yield "seconds for", "SQLite", "Postgres", "ratio"
+    steps = "WordNet", "SemCor", "the whole build", "tagging (same output)"
+    for step, local, shared in zip(steps, *columns, strict=True):
+        yield step, local, shared, shared / local
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    measures = parser.add_subparsers(required=True)
+
+    def measure(function, place, **defaults):
+        command = measures.add_parser(function.__name__, description=function.__doc__)
+        command.set_defaults(measure=function)
+        command.add_argument(place)
+        for name, default in defaults.items():
+            command.add_argument(f"--{name}", default=default, type=type(default))
+        return command
+
+    shapes = ["one", "many"]
+    measure(stream, "database", words=3_000_000, method="relational").add_argument(
+        "--shape", nargs="+", choices=shapes, default=shapes
+    )
+    measure(growth, "database", times=10, repeats=5, scratch="")
+    measure(postgres, "url", documents=352, words=100_000, method="relational")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        header, *rows = options.measure(options, Path(folder))
+    rounded = [[round(v, 2) if isinstance(v, float) else v for v in row] for row in rows]
+    write_rows(header, rounded, "table", sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

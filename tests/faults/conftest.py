@@ -1,0 +1,11 @@
+import pytest
+
+from tests.support.lexicon import small_wordnet
+from wsddb.resources import open_wordnet
+from wsddb.wordnet.importer import wordnet_rows
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    """The small WordNet's rows, so that no other process need load NLTK's reader."""
+    return dict(wordnet_rows(open_wordnet(), small_wordnet()))

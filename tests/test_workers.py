@@ -1,0 +1,195 @@
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+
+import wsddb
+from tests.faults.harness import PATIENCE, contents
+from tests.support.corpora import write
+from wsddb.document import Block, Document
+from wsddb.errors import WsddbError
+from wsddb.workers import Workers, local, schedule
+
+SENTENCES = [
+    "The boss turned the radio off.",
+    "Owls hunt mice by the river bank.",
+    "She paid the cheque into the post office.",
+    "The jury said that the election produced no evidence.",
+]
+TEXTS = [" ".join(random.Random(n).choices(SENTENCES, k=3)) for n in range(60)]
+
+
+def blocks():
+    return [Block(Document(str(n)), 0, text) for n, text in enumerate(TEXTS)]
+
+
+def analysed(jobs):
+    return [prepared.block for job in jobs for prepared in job]
+
+
+def worker_processes():
+    children = psutil.Process().children()
+    alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+    return [child for child in alive if "workers.local" in " ".join(child.cmdline())]
+
+
+@pytest.fixture(autouse=True)
+def _a_job_for_each_text(monkeypatch):
+    monkeypatch.setattr(schedule, "JOB_CHARACTERS", 1)
+
+
+@pytest.fixture(scope="module")
+def alone(sqlite):
+    with wsddb.open(sqlite.fresh(), workers=1) as db:
+        yield db
+
+
+@pytest.fixture(scope="module")
+def expected(alone):
+    return analysed(alone.workers.prepare(blocks()))
+
+
+@pytest.fixture
+def workers(alone):
+    return lambda count: Workers(alone.workers.here.lexicon, alone.workers.here.parser_model, count)
+
+
+def test_processes_give_the_serial_result_though_one_is_killed(workers, expected, caplog):
+    with closing(workers(2).prepare(blocks())) as jobs:
+        first = next(jobs)
+        victim, _ = worker_processes()
+        victim.kill()
+
+        assert analysed([first, *jobs]) == expected
+    assert "died" in caplog.text
+    assert worker_processes() == []
+
+
+class Fatal(str):
+    """Ends the process that receives it, as the kernel would one that is out of memory."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_job_that_always_kills_its_worker_is_named(workers):
+    with pytest.raises(WsddbError, match="keep dying at huge.txt.*--workers"):
+        list(workers(2).prepare([Block(Document("huge.txt"), 0, Fatal("Owls.")), *blocks()]))
+    assert worker_processes() == []
+
+
+def test_an_error_in_a_worker_reaches_the_caller(alone, tmp_path):
+    with pytest.raises(RuntimeError, match=f"(?s)in a worker process.*{tmp_path.name}"):
+        list(Workers(alone.workers.here.lexicon, tmp_path, 2).prepare(blocks()))
+    assert worker_processes() == []
+
+
+def test_short_input_starts_no_process(alone, workers, monkeypatch):
+    monkeypatch.setattr(local, "Processes", None)
+    several = workers(2)
+    several.here = alone.workers.here
+
+    assert len(analysed(several.prepare(blocks()[:9]))) == 9
+
+
+def test_long_input_is_read_only_a_little_ahead(workers):
+    remaining = iter(blocks())
+
+    with closing(workers(2).prepare(remaining)) as jobs:
+        next(jobs)
+
+    assert len(list(remaining)) >= len(TEXTS) - 2 * schedule.JOBS_AHEAD_PER_WORKER
+    assert worker_processes() == []
+
+
+def test_slow_input_is_answered_before_more_is_awaited(alone, monkeypatch):
+    monkeypatch.setattr(schedule, "JOB_CHARACTERS", 10_000)
+    monkeypatch.setattr(schedule, "SLOW_INPUT_SECONDS", 0.01)
+    events = []
+
+    def slowly():
+        for text in TEXTS[:2]:
+            time.sleep(0.05)
+            events.append("read")
+            yield Block(Document("stdin"), 0, text)
+
+    for _ in alone.workers.prepare(slowly()):
+        events.append("answered")
+
+    assert events == ["read", "answered"] * 2
+
+
+class DaskCluster:
+    """A real scheduler and two workers, on loopback."""
+
+    def __init__(self, folder):
+        from distributed import Client
+
+        self.processes, self._folder = [], folder
+        self.start("scheduler", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0")
+        for _ in range(2):
+            self.start("worker", "--nthreads=1", "--no-nanny", "--no-dashboard")
+        self.client = Client(scheduler_file=str(folder / "scheduler.json"), set_as_default=False)
+        self.address = self.client.scheduler.address
+
+    def start(self, role, *options):
+        where = ["--host=127.0.0.1", f"--scheduler-file={self._folder / 'scheduler.json'}"]
+        command = [sys.executable, "-m", "dask", role, *where, *options]
+        self.processes.append(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+
+    def close(self):
+        self.client.close()
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The tests that use it take it apart, in order."""
+    with closing(DaskCluster(tmp_path_factory.mktemp("dask"))) as cluster:
+        cluster.client.wait_for_workers(2, PATIENCE)
+        yield cluster
+
+
+def test_an_ingest_on_dask_gives_the_serial_tables(cluster, alone, sqlite, cli, tmp_path):
+    for number, text in enumerate(TEXTS[:10]):
+        write(tmp_path / "notes" / f"{number}.txt", text)
+    location = sqlite.fresh()
+    alone.ingest(tmp_path / "notes")
+
+    run = cli("ingest", tmp_path / "notes", "--scheduler", cluster.address, "--db", location)
+
+    assert run.returncode == 0 and "10 documents added" in run.stderr, run.stderr
+    assert contents(location) == contents(alone.store.name)
+
+
+def test_tagging_on_dask_outlives_a_killed_worker(cluster, alone):
+    with wsddb.open(alone.store.name, workers=cluster.address) as db:
+        results = db.pipe(TEXTS, method="first-sense")
+        first = next(results)
+        cluster.processes[1].send_signal(signal.SIGKILL)
+
+        assert [first, *results] == list(alone.pipe(TEXTS, method="first-sense"))
+    assert len(cluster.client.nthreads()) == 1
+    (plugins,) = cluster.client.run(lambda dask_worker: list(dask_worker.plugins)).values()
+    assert sum(name.startswith("wsddb") for name in plugins) == 1
+
+
+def test_losing_the_scheduler_is_a_plain_error(cluster, workers, monkeypatch):
+    monkeypatch.setattr("wsddb.workers.cluster.CONNECT_SECONDS", 2)
+    jobs = workers(cluster.address).prepare(blocks())
+    next(jobs)
+    cluster.client.close()
+    cluster.processes[0].kill()
+
+    with pytest.raises(WsddbError, match="cannot reach the Dask cluster"):
+        list(jobs)
+    with pytest.raises(WsddbError, match="cannot reach the Dask cluster"):
+        list(workers(cluster.address).prepare(blocks()))
