@@ -59,3 +59,19 @@ class Ragged:
 
     def softmax(self, scores: np.ndarray) -> np.ndarray:
         return self.normalise(np.exp(scores - self.spread(self.max(scores))))
+
+    def dot(
+        self, table: np.ndarray, rows: np.ndarray, lists: np.ndarray, vectors: np.ndarray
+    ) -> np.ndarray:
+        """Multiply each item's row of `table` by its list's vectors; other lists' items get 0.
+
+        `vectors` has the shape (chosen lists, vectors for each, size).
+        """
+        products = np.zeros((self.total, vectors.shape[1]), np.float32)
+        sizes = self.sizes[lists]
+        # Lists of one length make a regular stack, so no vector is copied for each item.
+        for size in np.unique(sizes).tolist():
+            chosen = np.flatnonzero(sizes == size)
+            items = self.starts[lists[chosen], None] + np.arange(size)
+            products[items] = np.einsum("lid,lvd->liv", table[rows[items]], vectors[chosen])
+        return products

@@ -271,4 +271,15 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index(op.f("ix_word_senses_sense_id"), "word_senses", ["sense_id"], unique=False)
+    op.create_table(
+        "synset_profiles",
+        sa.Column("synset_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("link_count", sa.Integer(), nullable=False),
+        sa.Column("member_count", sa.Integer(), nullable=False),
+        sa.Column("example_term_count", sa.Integer(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("terms", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["synset_id"], ["synsets.id"]),
+        sa.PrimaryKeyConstraint("synset_id"),
+    )
     op.execute("INSERT INTO state (id, revision, ready) VALUES (1, 0, false)")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 PARTS_OF_SPEECH = "nvar"
 
@@ -21,6 +22,20 @@ INFLECTED_TAGS = frozenset(
     ["NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS"],
 )
 CONTRACTED_VERBS = {"'s": "be", "'re": "be", "'m": "be", "ai": "be", "'ve": "have", "'d": "have"}
+
+
+def lemma_id(term: int, pos: str) -> int:
+    """Lemmas that are spelled alike have neighbouring ids, and so share a *term*."""
+    return term * len(PARTS_OF_SPEECH) + PARTS_OF_SPEECH.index(pos)
+
+
+def pos_of(lemma: int) -> str:
+    return PARTS_OF_SPEECH[lemma % len(PARTS_OF_SPEECH)]
+
+
+def term_of(lemma: Any) -> Any:
+    """The term of a lemma's id; for an array, an array."""
+    return lemma // len(PARTS_OF_SPEECH)
 
 
 @dataclass

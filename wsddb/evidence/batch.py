@@ -13,6 +13,9 @@ from wsddb.ragged import Ragged
 from wsddb.storage.counts import RelationType
 from wsddb.wordnet.inventory import Inventory
 
+Features = dict[str, np.ndarray]
+"""Named values, each with one for every candidate, or for every cell of the relation matrices."""
+
 
 class SentenceNodes(NamedTuple):
     sentence: Sentence

@@ -18,8 +18,8 @@ Content = str | tuple[int, ...]
 class _End:
     """The heads, or the modifiers, of one relation type's training pairs."""
 
-    def __init__(self, taxonomy: Taxonomy, lemmas: list[str], synsets: np.ndarray) -> None:
-        self._lemmas = np.array(lemmas, dtype=object)
+    def __init__(self, taxonomy: Taxonomy, lemmas: np.ndarray, synsets: np.ndarray) -> None:
+        self._lemmas = lemmas
         # Slot 0 is for the words that stand for themselves.
         distinct, slots = np.unique(np.concatenate(([0], synsets)), return_inverse=True)
         self._slots = slots[1:]
@@ -64,7 +64,6 @@ class Hits:
     ) -> tuple[_End, _End, np.ndarray]:
         pairs = self._knowledge.training_pairs(connection, relation_type)
         synset = self._knowledge.inventory.synset
-        heads = [p.head_lemma for p in pairs], synset[[p.head_sense for p in pairs]]
-        modifiers = [p.modifier_lemma for p in pairs], synset[[p.modifier_sense for p in pairs]]
-        times = np.array([pair.times for pair in pairs], dtype=np.float64)
-        return _End(self._taxonomy, *heads), _End(self._taxonomy, *modifiers), times
+        heads = _End(self._taxonomy, pairs.head_lemmas, synset[pairs.head_senses])
+        modifiers = _End(self._taxonomy, pairs.modifier_lemmas, synset[pairs.modifier_senses])
+        return heads, modifiers, pairs.times

@@ -11,7 +11,7 @@ import numpy as np
 
 from wsddb.learn.tally import count_block
 from wsddb.storage import Connection, counts, documents, revision
-from wsddb.storage.counts import Pair, RelationType, Tally
+from wsddb.storage.counts import Pairs, RelationType, Tally
 from wsddb.storage.documents import StoredDocument
 from wsddb.wordnet.inventory import Inventory
 
@@ -51,11 +51,12 @@ class Knowledge:
         part: T = self._parts[make]
         return part
 
-    def training_pairs(self, connection: Connection, relation_type: RelationType) -> list[Pair]:
+    def training_pairs(self, connection: Connection, relation_type: RelationType) -> Pairs:
         pairs = counts.training_pairs(connection, relation_type)
         if hidden := self.hidden_counts.relation_counts:
-            pairs = [p._replace(times=p.times - hidden[(*relation_type, *p[:4])]) for p in pairs]
-        return [pair for pair in pairs if pair.times]
+            ends = zip(*(column.tolist() for column in pairs[:-1]), strict=True)
+            pairs.times[:] -= np.array([hidden[*relation_type, *end] for end in ends], np.int64)
+        return pairs
 
     def discourse_counts(self, connection: Connection) -> Counter[tuple[Any, ...]]:
         return counts.discourse_counts(connection) - self.hidden_counts.discourse_counts

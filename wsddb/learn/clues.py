@@ -1,13 +1,23 @@
-"""The clues to a word's sense that its sentence offers. Learning counts them; tagging looks them up."""
+"""The clues that a sentence offers to a word's sense. Learning counts them, tagging weighs them.
+
+A clue is a short text, such as `object=money` or `next=of`, so that the counts can be read in SQL.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from wsddb.analysis.words import normalise
 from wsddb.document import Sentence
 from wsddb.wordnet.inventory import Inventory
+
+TOPIC_REACH = 12
+"""How many tokens on each side count as a word's topic."""
+
+ARGUMENT_ROLES = frozenset(["object", "recipient", "predicate", "complement"])
+TOPIC_POS = ("n", "v", "a")
 
 
 class Level(IntEnum):
@@ -15,22 +25,69 @@ class Level(IntEnum):
 
     SENSE = 0
     SYNSET = 1
-    HYPERNYM = 2
-    CLASS = 3
+    CLASS = 2
 
 
 class Clues(NamedTuple):
-    relations: list[str]
-    nearby: list[str]
+    partners: list[str]
+    """The words that it is related to, and how."""
+    grammar: list[str]
+    """Its relations without their words, and its neighbours' tags."""
+    arguments: list[str]
+    """The whole set of arguments that it takes."""
+    form: list[str]
+    """Its inflection and capital."""
+    adjacent: list[str]
+    farther: list[str]
+    topic: list[str]
 
 
-LEVELS = {"relations": (Level.SENSE,), "nearby": (Level.SENSE,)}
+LEVELS = {
+    "partners": (Level.SYNSET, Level.CLASS),
+    "grammar": (Level.SENSE, Level.CLASS),
+    "arguments": (Level.SENSE, Level.CLASS),
+    "form": (Level.SENSE, Level.CLASS),
+    "adjacent": (Level.SENSE,),
+    "farther": (Level.SENSE,),
+    "topic": (Level.SYNSET,),
+}
+"""In the order of `Clues`. Other pairings were worth less than their rows."""
 
 
-def owners(inventory: Inventory, level: Level, senses):
-    return senses
+def owners(inventory: Inventory, level: Level, senses: Any) -> Any:
+    """The id under which a sense's clues are counted at this level; for an array, an array."""
+    if level is Level.SENSE:
+        return senses
+    synsets = inventory.synset[senses]
+    return synsets if level is Level.SYNSET else inventory.synset_class[synsets]
 
 
 def find_clues(sentence: Sentence, targets: Iterable[int]) -> Iterator[Clues]:
-    for _ in targets:
-        yield Clues([], [])
+    words = sentence.words
+    forms = ["^", "^", *(normalise(word.text) for word in words), "$", "$"]
+    tags = ["^", *(word.tag for word in words), "$"]
+    topics = [f"near={word.lemma}" if word.pos in TOPIC_POS else "" for word in words]
+    partners: list[list[str]] = [[] for _ in words]
+    grammar: list[list[str]] = [[] for _ in words]
+    arguments: dict[int, set[str]] = {}
+    for head, modifier, role, functor, _phrases in sentence.relations:
+        name = f"{role}:{functor}" if functor else role
+        partners[head].append(f"{name}={words[modifier].lemma}")
+        partners[modifier].append(f"is-{name}-of={words[head].lemma}")
+        grammar[head].append(f"{name}/{words[modifier].pos}")
+        grammar[modifier].append(f"is-{name}-of/{words[head].pos}")
+        if role in ARGUMENT_ROLES:
+            arguments.setdefault(head, set()).add(name)
+    for index in targets:
+        word = words[index]
+        capital = ",capital" if index and word.text[:1].isupper() else ""
+        nearby = topics[max(index - TOPIC_REACH, 0) : index + TOPIC_REACH + 1]
+        yield Clues(
+            partners[index],
+            [*grammar[index], f"previous/{tags[index]}", f"next/{tags[index + 2]}"],
+            ["takes=" + ",".join(sorted(arguments.get(index, ())))],
+            [f"form={word.tag}{capital}"],
+            [f"previous={forms[index + 1]}", f"next={forms[index + 3]}"],
+            [f"previous2={forms[index]}", f"next2={forms[index + 4]}"],
+            [topic for topic in dict.fromkeys(nearby) if topic and topic != topics[index]],
+        )

@@ -5,6 +5,8 @@ It uses only what is stored of a block, so forgetting subtracts exactly what lea
 
 from __future__ import annotations
 
+from itertools import repeat
+
 from wsddb.document import Block, Relation, Sentence
 from wsddb.learn.clues import LEVELS, find_clues, owners
 from wsddb.storage.counts import RelationType, Tally
@@ -54,4 +56,4 @@ def _count_clues(sentence: Sentence, tagged: list[int], inventory: Inventory, ta
             for some, levels in zip(clues, LEVELS.values(), strict=True):
                 for level in levels:
                     owner = int(owners(inventory, level, sense))
-                    tally.clue_counts.update([(level.value, owner, clue) for clue in some])
+                    tally.clue_counts.update(zip(repeat(level.value), repeat(owner), some))

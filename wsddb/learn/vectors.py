@@ -1,6 +1,88 @@
+"""Give tagged documents that the encoder was not trained on their vectors."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from wsddb.encoder import Encoder
+from wsddb.encoder.shipped import SHIPPED, Manifest
 from wsddb.progress import Progress
-from wsddb.storage import Store
+from wsddb.storage import Connection, Store, documents, vectors
+from wsddb.storage.documents import StoredDocument
+from wsddb.storage.vectors import WORD_TYPE, Sums, WordVector
+
+FIXED_POINT = 256
+"""A unit vector's parts are far below a half, so this many steps fit a signed byte."""
+
+WORDS_PER_TRANSACTION = 20_000
+
+
+def missing_documents(connection: Connection) -> list[StoredDocument]:
+    manifest = Manifest.read(SHIPPED)
+    trained_on = set(manifest.trained_on)
+    found = map(StoredDocument._make, vectors.unencoded_documents(connection, manifest.identity))
+    return [document for document in found if document.name not in trained_on]
 
 
 def add_missing_vectors(store: Store, progress: Progress) -> None:
-    pass
+    """Without the encoder this waits for a later ingest; the counts do not need it."""
+    if not (SHIPPED / "manifest.json").exists() or not Encoder.is_ready():
+        return
+    with store.read() as connection:
+        words = sum(document.word_count for document in missing_documents(connection))
+    with progress.task("Encoding", words, "words") as advance:
+        while words:
+            with store.write() as connection:
+                words, added = 0, Sums()
+                for document in missing_documents(connection):
+                    found = encode_document(connection, document)
+                    added.merge(vectors.save(connection, _encoder().identity, document.id, found))
+                    advance(document.word_count)
+                    if (words := words + document.word_count) >= WORDS_PER_TRANSACTION:
+                        break
+                else:
+                    words = 0
+                vectors.change(connection, _encoder().identity, added)
+
+
+def encode_document(connection: Connection, document: StoredDocument) -> Iterator[WordVector]:
+    first = 0
+    for block in documents.load_blocks(connection, document):
+        tagged = [
+            (number, position)
+            for number, sentence in enumerate(block.sentences)
+            for position, word in enumerate(sentence.words)
+            if word.senses
+        ]
+        whole = np.round(_encoder().encode(block, tagged) * FIXED_POINT).clip(-127, 127)
+        for (number, position), vector in zip(tagged, whole.astype(WORD_TYPE), strict=True):
+            senses = block.sentences[number].words[position].senses
+            yield WordVector(first + number, position, senses, vector)
+        first += len(block.sentences)
+
+
+def vector_differences(connection: Connection) -> list[str]:
+    """A line for each encoder whose sums are not those of its stored words."""
+    expected = vectors.sums_of_documents(connection)
+    lines = []
+    for encoder in sorted({*expected, *vectors.encoders(connection)}):
+        gap = vectors.stored_sums(connection, encoder)
+        gap.merge(expected[encoder], sign=-1)
+        if wrong := sum(bool(gap.counts[s] or total.any()) for s, total in gap.totals.items()):
+            lines.append(f"sense_vectors: {wrong:,} of {encoder}'s sums differ from their words'")
+    return lines
+
+
+def repair_vectors(connection: Connection) -> None:
+    vectors.delete_sums(connection)
+    for encoder, sums in vectors.sums_of_documents(connection).items():
+        vectors.change(connection, encoder, sums)
+
+
+@cache
+def _encoder() -> Encoder:
+    return Encoder(os.cpu_count() or 1)

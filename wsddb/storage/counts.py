@@ -23,14 +23,14 @@ class RelationType(NamedTuple):
     """Whether the modifier stands 'before' or 'after' its head."""
 
 
-class Pair(NamedTuple):
-    """A training pair. A sense of 0 marks a word that stands for itself."""
+class Pairs(NamedTuple):
+    """Training pairs, as columns. A sense of 0 marks a word that stands for itself."""
 
-    head_lemma: str
-    head_sense: int
-    modifier_lemma: str
-    modifier_sense: int
-    times: int
+    head_lemmas: np.ndarray
+    head_senses: np.ndarray
+    modifier_lemmas: np.ndarray
+    modifier_senses: np.ndarray
+    times: np.ndarray
 
 
 @dataclass
@@ -66,9 +66,10 @@ def discourse_counts(connection: Connection) -> Counter[tuple[Any, ...]]:
     return Counter({tuple(key): count for *key, count in rows})
 
 
-def training_pairs(connection: Connection, relation_type: RelationType) -> list[Pair]:
+def training_pairs(connection: Connection, relation_type: RelationType) -> Pairs:
     rows = connection.execute(text(query_text("training_pairs")), relation_type._asdict())
-    return [Pair(*row) for row in rows.all()]
+    columns = list(zip(*rows.all(), strict=True)) or [()] * len(Pairs._fields)
+    return Pairs(*map(np.array, columns, (object, np.int64, object, np.int64, np.int64)))
 
 
 def clue_counts(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Table, bindparam, delete, func, select, union, update
 
 from wsddb.document import Block, Document, Relation, Sentence, Word
-from wsddb.storage import bulk
+from wsddb.storage import bulk, vectors
 from wsddb.storage.tables import (
     corpora,
     document_metadata,
@@ -142,6 +142,7 @@ def _documents(connection: Connection, *conditions: Any) -> list[StoredDocument]
 
 
 def delete_documents(connection: Connection, ids: Sequence[int]) -> None:
+    vectors.take_out(connection, ids)
     for some in bulk.chunks(ids):
         connection.execute(delete(documents).where(documents.c.id.in_(some)))
 

@@ -13,6 +13,7 @@ from sqlalchemy import (
     ForeignKeyConstraint,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     SmallInteger,
     Table,
@@ -127,6 +128,17 @@ senses = Table(
     Index(None, "lemma_id", "number"),
 )
 
+synset_profiles = Table(
+    "synset_profiles",
+    metadata,
+    key("synset_id", Integer, ForeignKey("synsets.id")),
+    required("link_count", Integer),
+    required("member_count", Integer),
+    required("example_term_count", Integer),
+    required("vector", LargeBinary),
+    required("terms", LargeBinary),
+)
+
 # Documents
 
 corpora = Table(
@@ -150,7 +162,7 @@ documents = Table(
     required("analyser", Text),
     required("sentence_count", BigInteger),
     required("word_count", BigInteger),
-    required("tagged_count", BigInteger),
+    required("tagged_count", BigInteger, index=True),
     UniqueConstraint("origin", "id_in_file", "corpus_id"),
     Index(None, "corpus_id", "path", "id_in_file"),
 )
@@ -245,4 +257,33 @@ clue_counts = counts(
 
 discourse_counts = counts(
     "discourse_counts", key("pos", Name), key("distance", SmallInteger), key("same", Boolean)
+)
+
+# The encoder's vectors. Each is stamped with the encoder that made it.
+
+encoded_documents = Table(
+    "encoded_documents",
+    metadata,
+    key("document_id", Id, ForeignKey("documents.id", ondelete="CASCADE")),
+    key("encoder", Name),
+)
+
+word_vectors = Table(
+    "word_vectors",
+    metadata,
+    key("sentence_id", Id),
+    key("position", Integer),
+    key("encoder", Name),
+    required("vector", LargeBinary),
+    of_word(),
+)
+
+sense_vectors = Table(
+    "sense_vectors",
+    metadata,
+    key("encoder", Name),
+    key("sense_id", Integer, ForeignKey("senses.id")),
+    required("total", LargeBinary),
+    required("count", BigInteger),
+    CheckConstraint("count > 0", name="positive"),
 )

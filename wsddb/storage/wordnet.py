@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, Integer, cast, select
 
 from wsddb.storage import bulk, tables
 from wsddb.storage.tables import lemmas, senses, synset_links, synsets
+
+PROFILE_VECTOR_SIZE = 256
+"""A profile's vector is this many signed bytes."""
+PROFILE_TERM = np.dtype([("term", "<i4"), ("weight", "<f2")])
 
 
 class Sense(NamedTuple):
@@ -77,9 +81,10 @@ def links(connection: Connection, *kinds: str) -> list[np.ndarray]:
     return bulk.integer_columns(connection, columns, synset_links.c.kind.in_(kinds))
 
 
-def verb_frames(connection: Connection) -> list[np.ndarray]:
-    """Synsets, and the numbers of the sentence frames that they take."""
-    return bulk.integer_columns(connection, list(tables.verb_frames.c))
+def profiles(connection: Connection, synset_ids: Sequence[int]) -> list[Any]:
+    table = tables.synset_profiles
+    queries = (select(table).where(table.c.synset_id.in_(ids)) for ids in bulk.chunks(synset_ids))
+    return [row for query in queries for row in connection.execute(query).all()]
 
 
 def describe(connection: Connection, sense_ids: Sequence[int]) -> dict[int, Sense]:

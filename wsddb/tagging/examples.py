@@ -1,11 +1,22 @@
-"""The stored sentences that most resemble a word's context."""
+"""The stored sentences that did most for each of a word's senses."""
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 
 from wsddb.evidence.batch import Batch
+from wsddb.evidence.counted import CountedEvidence
+from wsddb.learn.clues import find_clues
+from wsddb.ragged import Ragged
+from wsddb.storage import documents
+from wsddb.storage.examples import occurrences
+from wsddb.tagging.relational import load_weights, weight_column
 from wsddb.tagging.tagger import Tagger
+
+SHORTLIST = 12
+"""How many of a sense's sentences, beyond those asked for, are compared clue by clue."""
 
 
 @dataclass(frozen=True)
@@ -17,10 +28,47 @@ class Example:
     """The word's offsets into `text`."""
     end: int
     shared: tuple[str, ...]
-    """The clues that it has in common with the word being explained, the weightiest first."""
+    """The clues for this sense that it shares with the word explained, the weightiest first."""
 
 
 def weightiest_examples(
-    tagger: Tagger, batch: Batch, node: int, sense: int, limit: int
-) -> tuple[Example, ...]:
-    return ()
+    tagger: Tagger, batch: Batch, node: int, limit: int
+) -> list[tuple[Example, ...]]:
+    """For each of a word's candidate senses, the sentences whose shared clues weigh most."""
+    senses = batch.senses[batch.candidates.span(node)].tolist()
+    _, sentence, position = batch.locate(node)
+    lemmas = {w.lemma for w in sentence.words if w.pos} - {sentence.words[position].lemma}
+    found = []
+    for sense, weights in zip(senses, _clue_weights(tagger, batch, node), strict=True):
+        is_wanted = limit and tagger.knowledge.sense_counts[sense]
+        places = (
+            occurrences(tagger.connection, sense, lemmas, limit + SHORTLIST) if is_wanted else []
+        )
+        stored = documents.sentences_by_id(tagger.connection, [p.sentence_id for p in places])
+        examples = []
+        for place in places:
+            (clues,) = find_clues(stored[place.sentence_id], [place.position])
+            shared = sorted(set(chain(*clues)) & set(weights), key=lambda c: (-weights[c], c))
+            word = stored[place.sentence_id].words[place.position]
+            span = word.start - place.start, word.end - place.start
+            examples.append(Example(place.corpus, place.document, place.text, *span, tuple(shared)))
+        examples.sort(key=lambda example: -sum(weights[clue] for clue in example.shared))
+        found.append(tuple(examples[:limit]))
+    return found
+
+
+def _clue_weights(tagger: Tagger, batch: Batch, node: int) -> list[Counter[str]]:
+    """For each candidate sense, the clues that speak for it and by how much."""
+    _, sentence, position = batch.locate(node)
+    (clues,) = find_clues(sentence, [position])
+    senses = batch.senses[batch.candidates.span(node)]
+    weights, column = load_weights("relational"), weight_column(batch.words[node].pos)
+    totals: list[Counter[str]] = [Counter() for _ in senses]
+    with tagger.knowledge.lock:
+        counted = tagger.knowledge.part(tagger.connection, CountedEvidence)
+        weighed = list(counted.weigh(tagger.connection, [clues], Ragged([len(senses)]), senses))
+    for name, _sums, ratios in weighed:
+        listed = getattr(clues, name.split(".")[1])
+        for total, row in zip(totals, ratios.reshape(len(senses), -1), strict=True):
+            total.update(dict(zip(listed, row * weights[name][column], strict=True)))
+    return [+total for total in totals]

@@ -93,6 +93,7 @@ def _explain_node(
     senses, probabilities = batch.senses[span].tolist(), scores.probabilities[span]
     parts = {kind: part[span] - part[span].mean() for kind, part in scores.parts.items()}
     described = tagger.knowledge.inventory.describe(tagger.connection, senses)
+    weightiest = weightiest_examples(tagger, batch, node, examples)
     ranked = []
     for index in np.argsort(-probabilities, kind="stable").tolist():
         sense = senses[index]
@@ -106,7 +107,7 @@ def _explain_node(
                 sum(evidence.values()),
                 evidence,
                 int(tagger.knowledge.sense_counts[sense]),
-                weightiest_examples(tagger, batch, node, sense, examples),
+                weightiest[index],
             )
         )
     block, sentence, position = batch.locate(node)

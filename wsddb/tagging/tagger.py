@@ -13,13 +13,18 @@ from wsddb.evidence.knowledge import Knowledge
 from wsddb.methods import TagOptions
 from wsddb.storage import Connection
 from wsddb.storage.wordnet import Sense
+from wsddb.tagging.contextual import Contextual
 from wsddb.tagging.method import FirstSense, Method, Scores
+from wsddb.tagging.relational import Relational
 from wsddb.tagging.stetina import Stetina
+from wsddb.wordnet.inventory import Inventory
 from wsddb.workers import Prepared
 
 METHODS: dict[str, Callable[[Connection, Knowledge], Method]] = {
     "first-sense": FirstSense,
     "stetina": Stetina,
+    "relational": Relational,
+    "contextual": Contextual,
 }
 
 
@@ -32,9 +37,9 @@ class Tagger:
         self._only = {normalise(word) for word in only}
 
     def score(self, job: list[Prepared]) -> tuple[Batch, Scores]:
-        vectors = [prepared.vectors for prepared in job if prepared.vectors is not None]
-        blocks = [prepared.block for prepared in job]
-        batch = Batch(blocks, self.knowledge.inventory, np.vstack(vectors) if vectors else None)
+        batch = batch_of(job, self.knowledge.inventory)
+        if not batch.words:
+            return batch, Scores(np.zeros(0), {})
         with self.knowledge.lock:
             method = self.knowledge.part(self.connection, METHODS[self.options.method])
             return batch, method.score(self.connection, batch)
@@ -78,6 +83,12 @@ class Tagger:
                 )
                 if not self._only or {tag.lemma, normalise(tag.text)} & self._only:
                     tags.append(tag)
+
+
+def batch_of(job: list[Prepared], inventory: Inventory) -> Batch:
+    vectors = [prepared.vectors for prepared in job if prepared.vectors is not None]
+    blocks = [prepared.block for prepared in job]
+    return Batch(blocks, inventory, np.vstack(vectors) if vectors else None)
 
 
 def _alternative(described: Mapping[int, Sense], sense: int, confidence: float) -> Alternative:

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-Rows = list[tuple[Any, ...]]
+from wsddb.analysis.lexicon import lemma_id
+from wsddb.analysis.words import POS_OF_KEY
+from wsddb.wordnet.profiles import Rows, profile_rows
 
-POS_OF_KEY_DIGIT = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 IRREGULAR_FORM_FILES = {"n": "noun.exc", "v": "verb.exc", "a": "adj.exc", "r": "adv.exc"}
 
 # Each link is stored in one direction only: a hyponym is the source of a hypernym link.
@@ -52,6 +53,7 @@ def wordnet_rows(reader: Any, synsets: Iterable[Any]) -> dict[str, Rows]:
     rows["synset_links"] = sorted(links)
     rows["lemmas"], rows["senses"] = _lemmas_and_senses(reader, by_place, ids)
     rows["irregular_forms"] = sorted(set(_irregular_forms(reader)))
+    rows["synset_profiles"] = profile_rows(rows)
     return rows
 
 
@@ -76,19 +78,21 @@ def _lemmas_and_senses(
         for line in index.read().splitlines():
             key, offset, number, frequency = line.split()
             lemma, _, code = key.partition("%")
-            place = POS_OF_KEY_DIGIT[code[0]], int(offset)
+            place = POS_OF_KEY[code[0]], int(offset)
             if place in ids:
                 entries[place[0], lemma].append((int(number), key, place, int(frequency)))
     lemmas: Rows = []
     senses: Rows = []
-    for lemma_id, ((pos, lemma), found) in enumerate(sorted(entries.items()), 1):
+    terms = {lemma: term for term, lemma in enumerate(sorted({key[1] for key in entries}), 1)}
+    for id_, pos, lemma in sorted((lemma_id(terms[key[1]], key[0]), *key) for key in entries):
+        found = entries[pos, lemma]
         can_be_name = False
         for number, key, place, _frequency in sorted(found):
             spellings = [name for name in synsets[place].lemma_names() if name.lower() == lemma]
             capitalised = any(name != lemma for name in spellings)
             can_be_name |= capitalised
-            senses.append((len(senses) + 1, key, lemma_id, number, ids[place], capitalised))
-        lemmas.append((lemma_id, lemma, pos, sum(sense[3] for sense in found), can_be_name))
+            senses.append((len(senses) + 1, key, id_, number, ids[place], capitalised))
+        lemmas.append((id_, lemma, pos, sum(sense[3] for sense in found), can_be_name))
     return lemmas, senses
 
 

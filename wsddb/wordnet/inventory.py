@@ -19,7 +19,8 @@ class Inventory:
         ids, lemmas, synsets, capitalised = stored.sense_columns(connection)
         self.synset = _by_id(ids, synsets)
         self.capitalised = _by_id(ids, capitalised).astype(bool)
-        self.sense_count = np.bincount(_by_id(ids, lemmas))
+        self.lemma = _by_id(ids, lemmas)
+        self.sense_count = np.bincount(self.lemma)
         """How many senses each lemma has. They have consecutive ids from `first_sense`."""
         self.first_sense = np.cumsum(self.sense_count) - self.sense_count
 

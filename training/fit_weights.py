@@ -1,0 +1,183 @@
+"""Fit the weights that combine the evidence: `python -m training.fit_weights METHOD DEV.data.xml`.
+
+Each fold of SemCor is scored with its own documents, and the test files, hidden from the counts.
+The weights maximise the likelihood of the gold senses over whole trees. Nothing is random.
+
+WordNet's sense order was counted from SemCor, held-out documents included, so on them it looks far
+better than it is. It is left out of the fit and added afterwards, with a weight that suits held-out
+SemCor and SemEval-2007 (DEV) alike. The sharpness of the probabilities is set on both too.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import typer
+from scipy.optimize import minimize, minimize_scalar
+
+import wsddb
+from training.splits import fitting_files, training_files
+from wsddb.decode import Marginals, sweep
+from wsddb.evaluation.gold import semcor_test_files
+from wsddb.evaluation.protocol import read_gold
+from wsddb.evidence.knowledge import Knowledge
+from wsddb.formats import ReadOptions
+from wsddb.methods import TagOptions
+from wsddb.resources import nltk_corpus
+from wsddb.storage import documents
+from wsddb.tagging.relational import DISCOURSE, WEIGHTS_FILE, Evidence, Weights, combine, decode
+from wsddb.tagging.tagger import METHODS, batch_of
+
+FOLDS = 4
+ORDER, ORDER_WEIGHT = "prior.order", 1.0
+COLUMNS = 3
+SHRINKAGE, SHRINKAGE_BY_POS = 2.0, 40.0
+"""Pull each standardised weight towards zero, and each part of speech's towards their mean."""
+IMPOSSIBLE = -1e4
+
+
+class Labelled(NamedTuple):
+    evidence: Evidence
+    is_gold: np.ndarray
+
+    @property
+    def is_scored(self) -> np.ndarray:
+        """Which words have a gold sense."""
+        return self.evidence.forest.candidates.sum(self.is_gold) > 0
+
+
+def folds(method: str, semcor: Path) -> list[list[Path]]:
+    """The encoder has seen all but the fitting files; the counts can hide any."""
+    if TagOptions(method).needs_encoder:
+        return [fitting_files(semcor)[fold::FOLDS] for fold in range(FOLDS)]
+    files = fitting_files(semcor) + [p for p in training_files(semcor) if "brownv" not in p.parts]
+    return [sorted(files, key=lambda path: path.name)[2 * fold :: 9] for fold in range(FOLDS)]
+
+
+def gather(database: wsddb.Database, method: str, paths: Sequence[Path]) -> Iterator[Labelled]:
+    """The evidence on gold files, while they and the test files are hidden from the counts."""
+    hidden = {path.stem for path in (*paths, *semcor_test_files(nltk_corpus("semcor")))}
+    with database.store.read() as connection:
+        stored = [d for d in documents.training_documents(connection) if d.name in hidden]
+        knowledge = Knowledge(connection, database.inventory, stored)
+        blocks = read_gold(database, connection, paths, ReadOptions())
+        for job in database.workers.prepare(blocks, TagOptions(method).needs_encoder):
+            batch = batch_of(job, database.inventory)
+            pairs = zip(batch.candidates.owner.tolist(), batch.senses.tolist(), strict=True)
+            is_gold = np.array([sense in batch.words[node].senses for node, sense in pairs])
+            scorer = knowledge.part(connection, METHODS[method])
+            yield Labelled(scorer.gather(connection, batch), is_gold)  # type: ignore[attr-defined]
+
+
+def loss_and_gradient(data: Sequence[Labelled], weights: Weights) -> tuple[float, Weights]:
+    """The negative log likelihood of the gold senses, with untagged words summed out."""
+    loss, gradient = 0.0, {name: np.zeros(COLUMNS) for name in weights}
+    for item in data:
+        evidence, forest, columns = item.evidence, item.evidence.forest, item.evidence.columns
+        parts, matrices = combine(evidence, weights)
+        scores = np.sum(list(parts.values()), axis=0)
+        is_wrong = forest.candidates.spread(item.is_scored) & ~item.is_gold
+        free, gold = (
+            Marginals(forest, s, matrices) for s in (scores, scores + IMPOSSIBLE * is_wrong)
+        )
+        sweep(forest, free)
+        sweep(forest, gold)
+        loss += free.log_total - gold.log_total
+        excess = free.probabilities - gold.probabilities
+        context = np.sum(list(evidence.weigh(evidence.context, weights).values()), axis=0)
+        through_discourse = evidence.pool(weights[DISCOURSE][columns] * excess)
+        for features, by_column, factor in (
+            (evidence.prior | {DISCOURSE: evidence.pool(context)}, columns, excess),
+            (evidence.context, columns, excess + through_discourse),
+            (evidence.matrices, columns[forest.cell_head], free.pairs - gold.pairs),
+        ):
+            split = (by_column == np.arange(COLUMNS)[:, None]) * factor
+            for name, values in features.items():
+                gradient[name] += split @ values
+    return loss, gradient
+
+
+def fit(data: Sequence[Labelled], without: Collection[str] = ()) -> Weights:
+    """`without` names kinds of evidence whose weights stay at zero."""
+    spreads = _spreads(data[0].evidence)
+    names = [n for n in spreads if n != ORDER and n.partition(".")[0] not in without]
+    scale = np.array([spreads[name] for name in names])[:, None]
+
+    def unpack(flat: np.ndarray) -> Weights:
+        zeros = {name: np.zeros(COLUMNS) for name in spreads}
+        return zeros | dict(zip(names, flat.reshape(-1, COLUMNS) / scale, strict=True))
+
+    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, gradient = loss_and_gradient(data, unpack(flat))
+        table = flat.reshape(-1, COLUMNS)
+        pull = SHRINKAGE * table + SHRINKAGE_BY_POS * (table - table.mean(axis=1, keepdims=True))
+        slopes = np.array([gradient[name] for name in names]) / scale + pull
+        return loss + (pull * table).sum() / 2, slopes.ravel()
+
+    start = np.zeros(len(names) * COLUMNS)
+    return unpack(minimize(objective, start, jac=True, method="L-BFGS-B", tol=1e-6).x)
+
+
+def _spreads(evidence: Evidence) -> dict[str, float]:
+    """How much each feature differs between a word's senses."""
+    candidates = evidence.forest.candidates
+    spreads = {
+        name: np.std(values - candidates.spread(candidates.sum(values) / candidates.sizes))
+        for name, values in (evidence.prior | evidence.context).items()
+    }
+    spreads |= {name: np.std(values) for name, values in evidence.matrices.items()}
+    return {name: max(float(spread), 0.02) for name, spread in spreads.items()} | {DISCOURSE: 0.5}
+
+
+def finish(weights: Weights, *data_sets: Sequence[Labelled]) -> Weights:
+    """Add WordNet's order, and scale all weights so that the probabilities suit each data set."""
+    weights = weights | {ORDER: np.full(COLUMNS, ORDER_WEIGHT)}
+
+    def scaled(sharpness: float) -> Weights:
+        # The discourse weight multiplies scores that are scaled already.
+        return {name: w if name == DISCOURSE else sharpness * w for name, w in weights.items()}
+
+    def mean_loss(sharpness: float) -> float:
+        return sum(
+            loss_and_gradient(data, scaled(sharpness))[0] / sum(x.is_scored.sum() for x in data)
+            for data in data_sets
+        )
+
+    return scaled(minimize_scalar(mean_loss, bounds=(0.5, 1.5), options={"xatol": 0.005}).x)
+
+
+def accuracy(data: Sequence[Labelled], weights: Weights) -> float:
+    right = total = 0
+    for item in data:
+        best = item.evidence.forest.candidates.argmax(
+            decode(item.evidence, weights)[1].probabilities
+        )
+        right, total = right + item.is_gold[best].sum(), total + item.is_scored.sum()
+    return 100 * right / total
+
+
+def gather_folds(database: wsddb.Database, method: str) -> list[Labelled]:
+    semcor = nltk_corpus("semcor")
+    return [item for fold in folds(method, semcor) for item in gather(database, method, fold)]
+
+
+def main(method: str, dev: Path, db: str | None = None, workers: int | None = None) -> None:
+    """Fit METHOD's weights on a database that holds SemCor, and write them into the package."""
+    with wsddb.open(db, workers=workers) as database:
+        held_out, development = gather_folds(database, method), [*gather(database, method, [dev])]
+    weights = finish(fit(held_out), held_out, development)
+    print(f"held-out SemCor {accuracy(held_out, weights):.1f}")
+    print(f"{dev.name} {accuracy(development, weights):.1f}")
+    stored = json.loads(WEIGHTS_FILE.read_bytes())
+    stored[method] = {name: values.round(3).tolist() for name, values in weights.items()}
+    one_a_line = re.sub(r"\[[^]]*]", lambda m: " ".join(m[0].split()), json.dumps(stored, indent=2))
+    WEIGHTS_FILE.write_text(one_a_line + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    typer.run(main)

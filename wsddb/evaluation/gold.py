@@ -1,0 +1,56 @@
+"""Gold data: SemCor's test files, and the check that a model has not learned its test."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from wsddb.document import Block, Sentence
+from wsddb.errors import WsddbError
+from wsddb.storage import Connection
+from wsddb.storage.examples import training_sentences
+
+LEARNED_SHARE = 0.2
+"""A document counts as learned from if this share of its tagged words are in stored sentences.
+
+Any text shares a stock phrase or two with a large corpus.
+"""
+
+
+def semcor_test_files(semcor: Path) -> list[Path]:
+    """Every seventh file of brown1. No weight is trained or tuned on these."""
+    return sorted((semcor / "brown1" / "tagfiles").glob("br-*"))[::7]
+
+
+def refuse_if_learned(
+    connection: Connection, blocks: Sequence[Block], sense_counts: np.ndarray
+) -> None:
+    """Compare the text itself, so that another name or format does not hide a document."""
+
+    def senses_of(sentence: Sentence) -> list[int]:
+        return [sense for word in sentence.words for sense in word.senses]
+
+    sentences = (sentence for block in blocks for sentence in block.sentences)
+    rarest = {min(senses_of(s), key=lambda id_: sense_counts[id_], default=0) for s in sentences}
+    stored = training_sentences(connection, sorted(rarest))
+    corpus_of = {_letters(text): corpus for corpus, text in stored}
+    for document, some in groupby(blocks, key=lambda block: block.document):
+        corpora = [
+            corpus_of.get(_letters("".join(word.text for word in sentence.words)))
+            for block in some
+            for sentence in block.sentences
+            for _ in senses_of(sentence)
+        ]
+        learned = [corpus for corpus in corpora if corpus]
+        if learned and len(learned) >= LEARNED_SHARE * len(corpora):
+            raise WsddbError(
+                f"the database has learned from {document.name} (in the corpus {learned[0]!r}), so"
+                f" its score would mean nothing; run `wsddb forget {learned[0]}` or use another --db"
+            )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

@@ -1,0 +1,176 @@
+"""Hide the gold senses, tag, and compare."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from wsddb.analysis.lexicon import pos_of
+from wsddb.analysis.words import POS_OF_KEY
+from wsddb.document import Block, Word
+from wsddb.encoder.shipped import SHIPPED, Manifest
+from wsddb.errors import InputError, WsddbError
+from wsddb.evaluation.gold import refuse_if_learned, semcor_test_files
+from wsddb.evaluation.scoring import Outcome, Score, calibration_error, scores
+from wsddb.evidence.knowledge import Knowledge
+from wsddb.formats import ReadOptions, find_sources, read
+from wsddb.methods import DEFAULT_METHOD, TagOptions
+from wsddb.resources import nltk_corpus
+from wsddb.storage import Connection, documents
+from wsddb.tagging.relational import WEIGHTS_FILE
+from wsddb.tagging.tagger import Tagger
+
+if TYPE_CHECKING:
+    from wsddb.database import Database
+
+UPOS_OF_POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: list[Score]
+    """All instances first, then subsets."""
+    calibration_error: float | None
+    signature: str
+    """Two scores with the same signature were made alike."""
+
+
+class Instance(NamedTuple):
+    place: tuple[int, int]
+    """The block's index, and the word's offset."""
+    data_set: str
+    pos: str
+    entry: int
+    senses: tuple[int, ...]
+
+
+Answers = dict[tuple[int, int], tuple[Sequence[int], float | None]]
+"""For each place, the senses given and the confidence."""
+
+
+def evaluate(
+    database: Database,
+    data: Path | None = None,
+    method: str = DEFAULT_METHOD,
+    options: ReadOptions | None = None,
+    *,
+    answers: Path | None = None,
+    prose: bool = False,
+) -> Evaluation:
+    """Score on a gold file or folder, or else on SemCor's test files, hidden from the counts.
+
+    `answers` is another system's key file, to score in place of a method. With `prose` the
+    tagger gets only the text, and its tags are matched to instances by their offsets.
+    """
+    options, wanted = options or ReadOptions(), TagOptions(method)
+    if answers and not data:
+        raise WsddbError("answers can be scored only against a Raganato data file; name one")
+    paths = [data] if data else semcor_test_files(nltk_corpus("semcor", database.progress))
+    with database.store.read() as connection:
+        blocks = read_gold(database, connection, paths, options)
+        names = set() if data else {block.document.name for block in blocks}
+        training = documents.training_documents(connection)
+        knowledge = Knowledge(
+            connection, database.inventory, [d for d in training if d.name in names]
+        )
+        instances = list(_instances(database, blocks))
+        if not instances:
+            raise InputError(str(data), "it has no gold senses; name its key file with --keys")
+        if answers:
+            given = read_gold(database, connection, paths, replace(options, keys=answers), True)
+            found: Answers = {
+                (index, word.start): (word.senses, None) for index, word in _tagged_words(given)
+            }
+            model = f"answers:{_hash(answers.read_bytes())}"
+        else:
+            if data and method != "first-sense":
+                refuse_if_learned(connection, blocks, knowledge.sense_counts)
+                _refuse_if_trained_on(blocks, wanted)
+            unlabelled = [Block(b.document, b.start, b.text) for b in blocks] if prose else blocks
+            found = _tag(database, Tagger(connection, knowledge, wanted), unlabelled)
+            learned = sorted(d.digest for d in training if d.name not in names)
+            model = (
+                f"method:{method}|input:{'prose' if prose else 'tokens'}|{_model(learned, wanted)}"
+            )
+    outcomes = [_outcome(instance, found, knowledge) for instance in instances]
+    gold = _hash(repr((instances, [block.text for block in blocks])))
+    signature = f"data:{gold}|{model}|wsddb:{version('wsddb')}"
+    return Evaluation(scores(outcomes), calibration_error(outcomes), signature)
+
+
+def read_gold(
+    database: Database,
+    connection: Connection,
+    paths: Sequence[Path],
+    options: ReadOptions,
+    keep_unknown: bool = False,
+) -> list[Block]:
+    """Blocks whose tagged words have `senses`, a lemma and a part of speech, but no keys.
+
+    A key that WordNet lacks is left out, or with `keep_unknown` becomes the sense 0.
+    """
+    blocks = [block for source in find_sources(paths) for block in read(source, options)]
+    words = [w for block in blocks for sentence in block.sentences for w in sentence.words]
+    sense_of = database.inventory.resolve(connection, (key for w in words for key in w.keys))
+    for word in words:
+        known = [key for key in word.keys if sense_of[key] or keep_unknown]
+        word.senses, word.keys = tuple(sense_of[key] for key in known), ()
+        if known and not word.id:
+            lemma, _, code = known[0].partition("%")
+            word.id, word.lemma = "gold", lemma
+            word.upos = UPOS_OF_POS.get(POS_OF_KEY.get(code[:1], ""), "")
+    return blocks
+
+
+def _tagged_words(blocks: Sequence[Block]) -> Iterator[tuple[int, Word]]:
+    for index, block in enumerate(blocks):
+        yield from ((index, w) for s in block.sentences for w in s.words if w.senses)
+
+
+def _instances(database: Database, blocks: Sequence[Block]) -> Iterator[Instance]:
+    for index, word in _tagged_words(blocks):
+        entry = int(database.inventory.lemma[word.senses[0]])
+        # In Raganato's ALL, an id is the data set's name and then the id in that set.
+        data_set = word.id.partition(".")[0] if word.id.count(".") > 2 else ""
+        yield Instance((index, word.start), data_set, pos_of(entry), entry, word.senses)
+
+
+def _tag(database: Database, tagger: Tagger, blocks: list[Block]) -> Answers:
+    with closing(database.workers.prepare(blocks, tagger.options.needs_encoder)) as jobs:
+        tags = [(i, tag) for i, tagged in enumerate(tagger.tag(jobs)) for tag in tagged.tags]
+    sense_of = database.inventory.resolve(tagger.connection, (tag.sense_key for _, tag in tags))
+    return {(i, tag.start): ([sense_of[tag.sense_key]], tag.confidence) for i, tag in tags}
+
+
+def _outcome(instance: Instance, found: Answers, knowledge: Knowledge) -> Outcome:
+    given, confidence = found.get(instance.place, ((), None))
+    return Outcome(
+        instance.data_set,
+        instance.pos,
+        bool(knowledge.inventory.first_sense[instance.entry] in instance.senses),
+        bool(knowledge.sense_counts[list(instance.senses)].any()),
+        bool(knowledge.inventory.sense_count[instance.entry] > 1),
+        sum(sense in instance.senses for sense in given) / len(given) if given else None,
+        confidence,
+    )
+
+
+def _refuse_if_trained_on(blocks: Sequence[Block], options: TagOptions) -> None:
+    trained_on = Manifest.read(SHIPPED).trained_on if options.needs_encoder else ()
+    for name in sorted({block.document.name for block in blocks}.intersection(trained_on)):
+        raise WsddbError(f"the encoder was trained on {name}, so its score would mean nothing")
+
+
+def _model(learned: list[str], options: TagOptions) -> str:
+    encoder = f"|encoder:{Manifest.read(SHIPPED).identity}" if options.needs_encoder else ""
+    return f"training:{_hash(repr(learned))}|weights:{_hash(WEIGHTS_FILE.read_bytes())}{encoder}"
+
+
+def _hash(content: str | bytes) -> str:
+    encoded = content.encode(errors="replace") if isinstance(content, str) else content
+    return hashlib.sha256(encoded).hexdigest()[:8]

@@ -1,0 +1,124 @@
+"""Evidence from counts: how often each sense was seen, and with which clues."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain
+from zlib import crc32
+
+import numpy as np
+
+from wsddb.evidence.arena import CountArena
+from wsddb.evidence.batch import Batch, Features
+from wsddb.evidence.knowledge import Knowledge
+from wsddb.learn.clues import LEVELS, Clues, Level, find_clues, owners
+from wsddb.ragged import Ragged
+from wsddb.storage import Connection, counts
+from wsddb.storage.bulk import SEPARATOR, split_integers
+
+KIND_OF_CLUE = {
+    "partners": "partners",
+    "grammar": "grammar",
+    "arguments": "grammar",
+    "form": "grammar",
+    "adjacent": "nearby",
+    "farther": "nearby",
+    "topic": "nearby",
+}
+
+ORDER_WORTH = 10
+"""WordNet's order of a word's senses counts half once the word has been seen this often."""
+
+
+class CountedEvidence:
+    def __init__(self, connection: Connection, knowledge: Knowledge) -> None:
+        self._inventory = inventory = knowledge.inventory
+        senses = np.arange(len(inventory.synset))
+        self._totals = {
+            level: np.bincount(owners(inventory, level, senses), knowledge.sense_counts)
+            for level in Level
+        }
+        self._arena = CountArena()
+        self._numbers = {level: np.zeros(len(self._totals[level]), np.int64) for level in Level}
+        """Each owner's number in the arena, or 0 if it has not been fetched."""
+        self._hidden: dict[tuple[int, int], dict[str, int]] = {}
+        for (level, owner, clue), times in knowledge.hidden_counts.clue_counts.items():
+            self._hidden.setdefault((level, owner), {})[clue] = times
+
+    def prior(self, batch: Batch) -> Features:
+        seen = self._totals[Level.SENSE][batch.senses]
+        word_seen = batch.candidates.spread(batch.candidates.sum(seen))
+        has_capital = np.array([word.text[:1].isupper() for word in batch.words], dtype=bool)
+        return {
+            "prior.sense": np.log(seen + 0.5),
+            "prior.seen": np.sign(seen),
+            "prior.synset": np.log(self._totals[Level.SYNSET][batch.synsets] + 0.5),
+            "prior.order": -np.log1p(batch.candidates.rank)
+            * ORDER_WORTH
+            / (ORDER_WORTH + word_seen),
+            "prior.capital": self._inventory.capitalised[batch.senses]
+            * np.where(batch.candidates.spread(has_capital), 1.0, -1.0),
+        }
+
+    def context(self, connection: Connection, batch: Batch) -> Features:
+        sizes = batch.candidates.sizes.tolist()
+        found = [
+            clues
+            for sentence, _, _, nodes, positions in batch.sentences
+            for clues in find_clues(
+                sentence, [p for node, p in zip(nodes, positions, strict=True) if sizes[node] > 1]
+            )
+        ]
+        words, candidates = batch.candidates.select(np.flatnonzero(batch.candidates.sizes > 1))
+        features = {}
+        for name, per_word, _ in self.weigh(connection, found, words, batch.senses[candidates]):
+            features[name] = np.zeros(batch.candidates.total)
+            features[name][candidates] = per_word
+        return features
+
+    def weigh(
+        self, connection: Connection, found: list[Clues], words: Ragged, senses: np.ndarray
+    ) -> Iterable[tuple[str, np.ndarray, np.ndarray]]:
+        """For each kind of clue and level: its name, each candidate's sum, and the terms summed.
+
+        A term is the log of a clue's count with a sense, over the count expected if the clue
+        told nothing about which of the word's senses is meant.
+        """
+        numbers, shares = {}, {}
+        for level in Level:
+            owner = owners(self._inventory, level, senses)
+            numbers[level] = self._fetch(connection, level, owner)
+            totals = self._totals[level][owner]
+            shares[level] = totals / np.maximum(words.spread(words.sum(totals)), 1)
+        for index, (kind, levels) in enumerate(LEVELS.items()):
+            lists = [clues[index] for clues in found]
+            codes = _codes(SEPARATOR.join(chain.from_iterable(lists)))
+            terms, clue = Ragged([len(some) for some in lists]).select(words.owner)
+            for level in levels:
+                seen = self._arena.get(terms.spread(numbers[level]), codes[clue])
+                expected = np.bincount(clue, seen)[clue] * terms.spread(shares[level])
+                ratios = np.log((seen + 1) / (expected + 1))
+                name = f"{KIND_OF_CLUE[kind]}.{kind}.{level.name.lower()}"
+                yield name, terms.sum(ratios), ratios
+
+    def _fetch(self, connection: Connection, level: Level, wanted: np.ndarray) -> np.ndarray:
+        numbers = self._numbers[level]
+        missing = np.unique(wanted[(numbers[wanted] == 0) & (self._totals[level][wanted] > 0)])
+        if len(missing):
+            rows = list(counts.clue_counts(connection, level.value, missing.tolist()))
+            for owner in missing.tolist() if self._hidden else ():
+                if hidden := self._hidden.get((level, owner)):
+                    negated = SEPARATOR.join(str(-times) for times in hidden.values())
+                    rows.append((owner, SEPARATOR.join(hidden), negated))
+            sizes = [times.count(SEPARATOR) + 1 for _, _, times in rows]
+            groups = np.repeat(np.searchsorted(missing, [row[0] for row in rows]), sizes)
+            codes = _codes(SEPARATOR.join(row[1] for row in rows))
+            times = split_integers(SEPARATOR.join(row[2] for row in rows))
+            numbers[missing] = self._arena.add(len(missing), groups, codes, times)
+        return numbers[wanted]
+
+
+def _codes(clues: str) -> np.ndarray:
+    """Clues are told apart by a 32-bit hash. One owner has too few for a clash to matter."""
+    parts = clues.encode(errors="replace").split(SEPARATOR.encode()) if clues else []
+    return np.fromiter(map(crc32, parts), dtype=np.int64, count=len(parts))

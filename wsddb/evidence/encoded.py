@@ -1,0 +1,73 @@
+"""Evidence from the encoder: a word's vector against each sense's."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wsddb.encoder import StartingVectors
+from wsddb.evidence.arena import Growing
+from wsddb.evidence.batch import Batch, Features
+from wsddb.evidence.knowledge import Knowledge
+from wsddb.learn.vectors import encode_document, missing_documents
+from wsddb.storage import Connection, vectors
+from wsddb.storage import wordnet as stored
+
+POS_DIGIT = {"noun": 1, "verb": 2, "adj": 3, "adv": 4}
+
+CLOSE = (0.4, 0.6)
+"""Cosines above which a word begins to resemble a sense's stored words, and clearly does."""
+
+
+class EncodedEvidence:
+    def __init__(self, connection: Connection, knowledge: Knowledge) -> None:
+        inventory, names = knowledge.inventory, stored.class_names(connection)
+        digits = np.array([POS_DIGIT[names[id_].partition(".")[0]] for id_ in sorted(names)])
+        self._synset_codes = digits[inventory.synset_class] * 10**8 + inventory.offset
+        self._sense_counts = knowledge.sense_counts
+        self._starting = StartingVectors()
+        identity = self._starting.identity
+
+        # What the stored sums lack, or should not hold, is made up for in memory.
+        self._corrections = vectors.Sums()
+        for document in set(missing_documents(connection)) - set(knowledge.hidden):
+            self._corrections.add_words(encode_document(connection, document))
+        hidden = vectors.sums_of_documents(connection, [d.id for d in knowledge.hidden])
+        self._corrections.merge(hidden[identity], sign=-1)
+
+        self._slots = np.full(len(inventory.synset), -1)
+        """Each sense's row below: 0 if it has no stored words, and -1 until it is fetched."""
+        self._means = Growing(self._starting.vectors(np.zeros(1, np.int64))[:, 0] * 0)
+        self._counts = Growing(np.zeros(1))
+
+    def context(self, connection: Connection, batch: Batch) -> Features:
+        assert batch.vectors is not None
+        candidates = batch.candidates
+        nodes = np.flatnonzero(candidates.sizes > 1)
+        words = batch.vectors[np.cumsum(batch.entries > 0)[nodes] - 1, None]
+        distinct, rows = np.unique(batch.synsets, return_inverse=True)
+        starting = self._starting.vectors(self._synset_codes[distinct])
+        trained, gloss = (candidates.dot(starting[:, i], rows, nodes, words)[:, 0] for i in (0, 1))
+
+        slots = self._fetch(connection, batch.senses)
+        cosines = candidates.dot(self._means.items, slots, nodes, words)[:, 0]
+        # Stored words matter as far as they are all that is known of the sense.
+        counts = self._counts.items[slots]
+        trust = counts / (self._sense_counts[batch.senses] + 1)
+        features = {"encoder.sense": trained, "encoder.gloss": gloss}
+        for floor in CLOSE:
+            features[f"encoder.stored-over-{floor}"] = trust * np.maximum(cosines - floor, 0)
+        return features
+
+    def _fetch(self, connection: Connection, senses: np.ndarray) -> np.ndarray:
+        missing = np.unique(senses[self._slots[senses] < 0])
+        self._slots[missing] = 0
+        seen = missing[self._sense_counts[missing] > 0].tolist()
+        sums = vectors.stored_sums(connection, self._starting.identity, seen)
+        for sense in self._corrections.counts.keys() & seen:
+            sums.add(sense, self._corrections.totals[sense], self._corrections.counts[sense])
+        if found := [sense for sense, count in sums.counts.items() if count]:
+            totals = np.array([sums.totals[sense] for sense in found], np.float32)
+            self._slots[found] = len(self._counts.items) + np.arange(len(found))
+            self._means.extend(totals / np.linalg.norm(totals, axis=1, keepdims=True))
+            self._counts.extend(np.array([sums.counts[sense] for sense in found]))
+        return self._slots[senses]

@@ -1,0 +1,126 @@
+"""Evidence from WordNet alone: how well each sense's profile fits the words around."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wsddb.analysis.lexicon import term_of
+from wsddb.evidence.arena import Growing
+from wsddb.evidence.batch import Batch, Features
+from wsddb.evidence.knowledge import Knowledge
+from wsddb.ragged import Ragged
+from wsddb.storage import Connection
+from wsddb.storage import wordnet as stored
+
+WINDOWS = {"close": 2, "wide": 12, "block": 1 << 30}
+"""How many content words on each side make up each context. None leaves the word's block."""
+
+COMMON = 100
+"""A word seen this often in training counts half as much as a new one in a context."""
+
+
+class Profiles:
+    """The profiles of the synsets met so far."""
+
+    def __init__(self, synset_count: int) -> None:
+        self._slots = np.full(synset_count, -1)
+        self._slots[0] = 0
+        self.sizes = Growing(np.zeros((1, 3), np.float32))
+        self.vectors = Growing(np.zeros((1, stored.PROFILE_VECTOR_SIZE), np.int8))
+        self.terms = Growing(np.zeros(0, stored.PROFILE_TERM))
+        self.term_counts = Growing(np.zeros(1, np.int64))
+
+    def slots(self, connection: Connection, synsets: np.ndarray) -> np.ndarray:
+        missing = np.unique(synsets[self._slots[synsets] < 0])
+        if len(missing):
+            ids, *sizes, vectors, terms = zip(
+                *stored.profiles(connection, missing.tolist()), strict=True
+            )
+            self._slots[list(ids)] = len(self.sizes.items) + np.arange(len(ids))
+            self.sizes.extend(np.array(sizes).T)
+            self.vectors.extend(np.frombuffer(b"".join(vectors), np.int8).reshape(len(ids), -1))
+            self.terms.extend(np.frombuffer(b"".join(terms), stored.PROFILE_TERM))
+            self.term_counts.extend(np.array([*map(len, terms)]) // stored.PROFILE_TERM.itemsize)
+        return self._slots[synsets]
+
+
+class GlossEvidence:
+    def __init__(self, connection: Connection, knowledge: Knowledge) -> None:
+        self._sense_counts = knowledge.sense_counts
+        self._profiles = Profiles(len(knowledge.inventory.offset))
+        self._term_count = term_of(len(knowledge.inventory.sense_count)) + 1
+
+    def prior(self, connection: Connection, batch: Batch) -> Features:
+        slots = self._profiles.slots(connection, batch.synsets)
+        links, members, examples = np.log1p(self._profiles.sizes.items[slots]).T
+        return {"prior.links": links, "prior.members": members, "prior.examples": examples}
+
+    def context(self, connection: Connection, batch: Batch) -> Features:
+        slots = self._profiles.slots(connection, batch.synsets)
+        return self._overlap(batch, slots) | self._likeness(batch, slots)
+
+    def vectors(self, connection: Connection, synsets: np.ndarray) -> np.ndarray:
+        slots = self._profiles.slots(connection, synsets)
+        return _unit(self._profiles.vectors.items[slots].astype(np.float32))
+
+    def _overlap(self, batch: Batch, slots: np.ndarray) -> Features:
+        """The weight of the profile's terms that the sentence, or the block, also has."""
+        vocabulary, term_of_node = np.unique(term_of(batch.entries), return_inverse=True)
+        places = np.full(self._term_count, -1, np.int32)
+        places[vocabulary] = np.arange(len(vocabulary))
+
+        distinct, profile_of = np.unique(slots, return_inverse=True)
+        profiles, items = Ragged(self._profiles.term_counts.items).select(distinct)
+        terms = self._profiles.terms.items[items]
+        present = places[terms["term"]] >= 0
+        terms = terms[present]
+        shared, items = Ragged(profiles.sum(present)).select(profile_of)
+        term, node = places[terms["term"]][items], shared.spread(batch.candidates.owner)
+        weights = terms["weight"].astype(np.float32)[items] * (term != term_of_node[node])
+
+        def overlap(group: np.ndarray) -> np.ndarray:
+            cells = group * len(vocabulary)
+            times = np.bincount(cells + term_of_node, minlength=cells[-1] + len(vocabulary))
+            return shared.sum(weights * np.log1p(times[cells[node] + term]))
+
+        in_block, candidates = overlap(batch.block_of), batch.candidates
+        mean = candidates.spread(candidates.sum(in_block) / candidates.sizes)
+        return {
+            "gloss.sentence": overlap(batch.sentence_of),
+            "gloss.block": np.log(in_block + mean / 2 + 0.1),
+        }
+
+    def _likeness(self, batch: Batch, slots: np.ndarray) -> Features:
+        """The cosine between the profile's vector and the sum of those of the words around."""
+        from scipy import sparse
+
+        candidates = batch.candidates
+        distinct, vector_of = np.unique(slots, return_inverse=True)
+        vectors = _unit(self._profiles.vectors.items[distinct].astype(np.float32))
+        seen = self._sense_counts[batch.senses]
+        shares = candidates.normalise(seen + 1 / (1 + candidates.rank)).astype(np.float32)
+        words = _unit(sparse.csr_array((shares, vector_of, candidates.bounds)) @ vectors)
+        words *= (COMMON / (COMMON + candidates.sum(seen)))[:, None]
+        # Whole numbers add up exactly, so a block's sums do not depend on the blocks before it.
+        whole = np.round(words * 1024).astype(np.int32)
+        running = np.zeros((len(whole) + 1, whole.shape[1]), np.int32)
+        np.cumsum(whole, axis=0, out=running[1:])
+
+        nodes = np.flatnonzero(candidates.sizes > 1)
+        first = np.searchsorted(batch.block_of, batch.block_of[nodes])
+        last = np.searchsorted(batch.block_of, batch.block_of[nodes], side="right")
+        by_entry = np.sort(batch.entries * len(running) + np.arange(len(whole)))
+        contexts = np.empty((len(nodes), len(WINDOWS), whole.shape[1]), np.float32)
+        for index, reach in enumerate(WINDOWS.values()):
+            start, stop = np.maximum(nodes - reach, first), np.minimum(nodes + reach + 1, last)
+            # A word is no evidence for itself, here or where it is repeated.
+            bounds = np.searchsorted(by_entry, batch.entries[nodes] * len(running) + [start, stop])
+            repeats = (bounds[1] - bounds[0]).astype(np.int32)[:, None]
+            contexts[:, index] = running[stop] - running[start] - repeats * whole[nodes]
+        cosines = candidates.dot(vectors, vector_of, nodes, _unit(contexts))
+        return {f"gloss.{name}-likeness": cosines[:, i] for i, name in enumerate(WINDOWS)}
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    vectors /= np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None] + 1e-9
+    return vectors

@@ -1,0 +1,98 @@
+"""Relation matrices: how well each pair of senses suits the relation between their words.
+
+A training pair counts towards a cell as far as its senses resemble the cell's: in full for the
+same synsets, and with other fitted weights for the same hypernym or lexicographer class. Each
+count is set against what the two ends would give by chance, so frequency does not count twice.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from wsddb.decode import Forest
+from wsddb.evidence.arena import CountArena
+from wsddb.evidence.batch import Batch, Features
+from wsddb.evidence.glosses import GlossEvidence
+from wsddb.evidence.knowledge import Knowledge
+from wsddb.storage import Connection
+from wsddb.storage.counts import RelationType
+
+RESEMBLANCES = (
+    ("synset", "class"),
+    ("class", "synset"),
+    ("hypernym", "hypernym"),
+    ("class", "class"),
+)
+"""What the head, and the modifier, must share with those of a training pair."""
+
+PARALLEL_ROLES = ("conjunct", "apposition")
+ID_BITS = 18
+ANY = (1 << ID_BITS) - 1
+
+
+class PairEvidence:
+    def __init__(self, connection: Connection, knowledge: Knowledge) -> None:
+        inventory = knowledge.inventory
+        self._knowledge = knowledge
+        self._glosses = knowledge.part(connection, GlossEvidence)
+        self._groups = {
+            "synset": np.arange(len(inventory.hypernym)),
+            "hypernym": inventory.hypernym,
+            "class": inventory.synset_class,
+        }
+        self._arena = CountArena()
+        self._numbers: dict[RelationType, int] = {}
+
+    def matrices(self, connection: Connection, batch: Batch, forest: Forest) -> Features:
+        types = [batch.relation_types[node] for node in forest.modifiers.tolist()]
+        for relation_type in set(types) - self._numbers.keys():
+            self._gather(connection, relation_type)
+        numbers = np.array([self._numbers[relation_type] for relation_type in types], np.int64)
+        # What depends on one end alone is looked up once for its row or column.
+        columns, column_modifier = forest.candidates.select(forest.modifiers)
+        cell_column = columns.starts[forest.cell_edge] + forest.row_cells.rank
+        row_numbers, column_numbers = forest.edge_rows.spread(numbers), columns.spread(numbers)
+        cell_numbers = numbers[forest.cell_edge]
+        totals = np.maximum(self._arena.get(numbers, _key(0, ANY, ANY)), 1)
+
+        features = {}
+        for index, (head_group, modifier_group) in enumerate(RESEMBLANCES):
+            heads = self._groups[head_group][batch.synsets[forest.row_head]]
+            modifiers = self._groups[modifier_group][batch.synsets[column_modifier]]
+            in_rows = self._arena.get(row_numbers, _key(index, heads, ANY))
+            in_columns = self._arena.get(column_numbers, _key(index, ANY, modifiers))
+            in_columns /= columns.spread(totals)
+            expected = forest.row_cells.spread(in_rows) * in_columns[cell_column]
+            keys = _key(index, forest.row_cells.spread(heads), modifiers[cell_column])
+            possible = np.flatnonzero(expected)
+            seen = self._arena.get(cell_numbers[possible], keys[possible])
+            ratios = np.zeros(len(expected))
+            ratios[possible] = np.log((seen + 1) / (expected[possible] + 1))
+            features[f"relations.{head_group}-{modifier_group}"] = ratios
+
+        is_parallel = np.array([kind.role in PARALLEL_ROLES for kind in types], dtype=bool)
+        cells = np.flatnonzero(is_parallel[forest.cell_edge])
+        ends = (forest.cell_head[cells], forest.cell_modifier[cells])
+        vectors = [self._glosses.vectors(connection, batch.synsets[end]) for end in ends]
+        features["relations.parallel"] = np.zeros(len(forest.cell_edge))
+        features["relations.parallel"][cells] = np.einsum("ij,ij->i", *vectors)
+        return features
+
+    def _gather(self, connection: Connection, relation_type: RelationType) -> None:
+        pairs = self._knowledge.training_pairs(connection, relation_type)
+        tagged = (pairs.head_senses > 0) & (pairs.modifier_senses > 0)
+        synset = self._knowledge.inventory.synset
+        keys = [_key(0, np.full(tagged.sum(), ANY), ANY)]
+        for index, (head_group, modifier_group) in enumerate(RESEMBLANCES):
+            heads = self._groups[head_group][synset[pairs.head_senses[tagged]]]
+            modifiers = self._groups[modifier_group][synset[pairs.modifier_senses[tagged]]]
+            keys += [
+                _key(index, *ends) for ends in ((heads, modifiers), (heads, ANY), (ANY, modifiers))
+            ]
+        times = np.tile(pairs.times[tagged], len(keys))
+        groups = np.zeros(len(times), np.int64)
+        (self._numbers[relation_type],) = self._arena.add(1, groups, np.concatenate(keys), times)
+
+
+def _key(resemblance: int, head: np.ndarray | int, modifier: np.ndarray | int) -> np.ndarray:
+    return np.asarray((resemblance << ID_BITS | head) << ID_BITS | modifier)
