@@ -20,17 +20,18 @@ pairs AS MATERIALIZED (
       AND p.pos NOT IN ('p', 'm')  -- pronouns and numbers say little
     GROUP BY 6, 7, 1, 2, 3, 4, 5
 ),
-frequencies AS MATERIALIZED (
-    SELECT partner, partner_pos, (
+counted AS MATERIALIZED (
+    -- A partner is counted in one of its rows, and the last step copies that to the others.
+    SELECT *, CASE WHEN ROW_NUMBER() OVER (PARTITION BY partner, partner_pos) = 1 THEN (
         SELECT COUNT(*)
         FROM words w
         WHERE w.lemma = partner AND w.pos = partner_pos AND (
             :corpus = ''
             OR +w.sentence_id IN (SELECT sentence_id FROM v_sentences WHERE corpus = :corpus)
         )
-    ) AS alone
-    FROM (SELECT DISTINCT partner, partner_pos FROM pairs) partners
+    ) END AS frequency
+    FROM pairs
 )
-SELECT pos, sense_key, role, functor, is_head, partner, partner_pos, together, alone, first_place
-FROM pairs
-JOIN frequencies USING (partner, partner_pos)
+SELECT pos, sense_key, role, functor, is_head, partner, partner_pos, together,
+       MAX(frequency) OVER (PARTITION BY partner, partner_pos) AS alone, first_place
+FROM counted

@@ -60,7 +60,7 @@ def test_hypernyms(cafe):
 
 def test_compare_corpora(cafe):
     found = cafe.sql("compare_corpora", word="bank", corpus="cafe", against="town")
-    assert [(row[0], *map(float, row[1:5])) for row in found] == [
+    assert [row[:5] for row in found] == [
         (BANK_MONEY, 1, 100, 1, 33.3),
         (BANK_LAND, 0, 0, 2, 66.7),
     ]
@@ -96,7 +96,7 @@ def test_discourse(cafe):
 
 def test_most_ambiguous(cafe):
     found = cafe.sql("most_ambiguous", min_count=3, limit=2)
-    assert [(*row[:4], float(row[4])) for row in found] == [
+    assert found == [
         ("bank", "n", 2, 4, 50),
         ("fire", "v", 2, 3, 66.7),
     ]

@@ -80,7 +80,8 @@ def test_saved_tags_prepositions_and_multiwords(db, tmp_path):
         ("bank", {"corpus": "nowhere"}, "there are: cafe, town"),
         ("bank", {"pos": "noun"}, "pos must be"),
         ("bank", {"pos": "r"}, "no sense or use"),
-        ("bank", {"lines": -1}, "negative"),
+        ("bank", {"lines": -1}, "from 0 to"),
+        ("bank", {"lines": 10**30}, "from 0 to"),
     ],
 )
 def test_mistakes_are_named(cafe, word, options, message):

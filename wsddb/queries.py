@@ -16,6 +16,7 @@ from wsddb.storage.files import query_text, shipped_folder
 from wsddb.storage.readonly import RowStream
 
 _NAME = re.compile(r"([\w-]+)(?:\.sql)?")
+_WHOLE_NUMBER = re.compile("[0-9]{1,9}")
 # A file's opening comment describes each parameter, as in "-- :limit = 20  how many rows".
 _DESCRIPTION = re.compile(r"(?m)^-- :(\w+)(?: = (\S+))? *(.*)$")
 
@@ -23,6 +24,7 @@ _DESCRIPTION = re.compile(r"(?m)^-- :(\w+)(?: = (\S+))? *(.*)$")
 @dataclass(frozen=True)
 class Query:
     text: str
+    is_named: bool = False
 
     @property
     def summary(self) -> str:
@@ -30,7 +32,7 @@ class Query:
 
     @property
     def defaults(self) -> dict[str, Any]:
-        found = _DESCRIPTION.findall(self.text)
+        found = _DESCRIPTION.findall(self.text) if self.is_named else []
         return {name: ast.literal_eval(default) for name, default, _ in found if default}
 
     @property
@@ -51,15 +53,17 @@ class Query:
             meanings = {name: f" ({text})" for name, _, text in _DESCRIPTION.findall(self.text)}
             wanted = ", ".join(f"{name}=VALUE{meanings.get(name, '')}" for name in missing)
             raise WsddbError(f"the query needs {wanted}")
-        for name, value in values.items():
-            if isinstance(defaults.get(name), int) and not str(value).isdecimal():
-                raise WsddbError(f"{name} must be a whole number, not {value!r}")
+        for name, default in defaults.items():
+            value = "" if values[name] is None else str(values[name])
+            if isinstance(default, int) and not _WHOLE_NUMBER.fullmatch(value):
+                raise WsddbError(f"{name} must be a whole number below a billion, not {value!r}")
+            values[name] = type(default)(value)
         return values
 
 
 def named_queries() -> dict[str, Query]:
     names = sorted(file.stem for file in shipped_folder("sql").glob("*.sql"))
-    return {name: Query(query_text(name)) for name in names}
+    return {name: Query(query_text(name), is_named=True) for name in names}
 
 
 def find_query(query: str) -> Query:

@@ -99,8 +99,9 @@ class SketchOptions:
     def __post_init__(self) -> None:
         if self.pos and self.pos not in list(PARTS_OF_SPEECH):
             raise WsddbError(f"pos must be n, v, a or r, not {self.pos!r}")
-        if min(self.relations, self.partners, self.lines, self.min_count) < 0:
-            raise WsddbError("relations, partners, lines and min_count cannot be negative")
+        sizes = (self.relations, self.partners, self.lines, self.min_count)
+        if not all(0 <= size < 10**9 for size in sizes):
+            raise WsddbError("relations, partners, lines and min_count must be from 0 to a billion")
 
 
 _Pair = tuple[float, int, str, str, Place]

@@ -35,6 +35,13 @@ def test_a_number_compares_with_numbers_and_with_text(run):
     assert run("sql", query, "least=6", "other=10", "--to", "jsonl") == '{"lemma": "boss"}\n'
 
 
+def test_a_corpus_may_be_named_with_digits(location):
+    with wsddb.open(location) as db:
+        db.teach("They drink tea.", "drink", DRINK, corpus="2024")
+    arguments = ["sentences_with_sense", f"sense={DRINK}", "corpus=2024", "--db", location]
+    assert "They drink tea." in CliRunner().invoke(app, ["sql", *arguments]).stdout
+
+
 def test_a_query_from_standard_input(run):
     assert run("sql", "-", "--to", "csv", input="\ufeffSELECT 2 AS n;\r\n") == "n\n2\n"
 

@@ -7,7 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import wsddb
 from tests.support.cafe import ingest_cafe
-from tests.support.corpora import BANK_MONEY
+from tests.support.corpora import BANK_MONEY, clause, write
+from wsddb.verbs.senses import cluster
 
 expect.set_options(timeout=60_000)
 
@@ -96,6 +97,23 @@ def test_sketches(page, database, tmp_path):
 
     page.goto("/#sketch/qwzx")
     expect(page.locator("#sketch")).to_contain_text("neither WordNet nor any corpus")
+
+
+def test_a_verbs_clusters(page, database, tmp_path):
+    uses = {"open": ["door", "window"], "end": ["meeting", "year"]}
+    text = [
+        clause("owl", verb, noun) for cue in uses for noun in uses[cue] for verb in (cue, "close")
+    ]
+    other = [clause("owl", "drink", "tea")] * 100
+    database.ingest(write(tmp_path / "a.conllu", *text * 3, *other))
+    cluster(database.store, "close", list(uses))
+    page.goto("/#verbs")
+
+    for cue, nouns in uses.items():
+        branch = page.locator(".tree > g", has_text=f"≈ {cue}")
+        expect(branch.locator(".leaf text")).to_have_text(nouns)
+    expect(page.locator("#view-verbs .pill")).to_have_text("split")
+    expect(page.locator(".clusters h2")).to_have_text(["close ≈ open", "close ≈ end"])
 
 
 def test_the_reference_and_the_empty_states(page):

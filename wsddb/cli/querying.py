@@ -45,28 +45,30 @@ def sql(
     from wsddb.queries import find_query, named_queries
 
     if query is None:
-        listed = [(name, found.usage, found.summary) for name, found in named_queries().items()]
+        listed = [(name, each.usage, each.summary) for name, each in named_queries().items()]
         write_rows(("query", "parameters", "answers"), listed, to, sys.stdout)
         return
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    found = find_query(query)
     if show:
-        print(printable(find_query(query).text.rstrip()))
+        print(printable(found.text.rstrip()))
         return
     with o.open_database(db) as database:
-        values = _values(parameters or [], is_sqlite=bool(database.store.file))
+        # Postgres takes a parameter's type from the query, and a named query declares it. SQLite
+        # would rank the text "5" above every number.
+        values = _values(parameters or [], bool(database.store.file) and not found.is_named)
         with database.stream_sql(query, values) as (columns, rows):
             write_rows(columns, rows, to, sys.stdout)
 
 
-def _values(parameters: Sequence[str], is_sqlite: bool) -> dict[str, object]:
+def _values(parameters: Sequence[str], read_numbers: bool) -> dict[str, object]:
     values: dict[str, object] = {}
     for parameter in parameters:
         name, equals, value = parameter.partition("=")
         if not equals:
             raise typer.BadParameter(f"{parameter!r} is not NAME=VALUE; put SQL in quotes")
-        # Postgres takes a parameter's type from the query. SQLite ranks all text above any number.
-        values[name] = json.loads(value) if is_sqlite and NUMBER.fullmatch(value) else value
+        values[name] = json.loads(value) if read_numbers and NUMBER.fullmatch(value) else value
     return values
 
 

@@ -90,6 +90,14 @@ def _on_postgres(driver: Any, query: str, parameters: Mapping[str, Any]) -> Iter
     """The transaction is read-only, and a cursor takes one SELECT: no COPY, SET or COMMIT."""
     import psycopg
 
+    class Number(psycopg.adapt.Loader):
+        """Sums and ratios come as they do from SQLite, and not as Decimals."""
+
+        def load(self, data: Any) -> int | float:
+            digits = bytes(data)
+            return int(digits) if digits.lstrip(b"-").isdigit() else float(digits)
+
+    driver.adapters.register_loader("numeric", Number)
     if driver.info.parameter_status("is_superuser") == "on":
         driver.execute("SET LOCAL ROLE pg_read_all_data")  # a superuser's functions write files
     driver.execute("SET LOCAL cursor_tuple_fraction = 1")

@@ -1,7 +1,6 @@
 """The JSON API. Its docstrings and descriptions are what /api/openapi.json and the page show."""
 
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
@@ -13,6 +12,7 @@ from wsddb.methods import DEFAULT_METHOD, METHOD_NAMES
 from wsddb.sketch import Sketch, SketchOptions
 from wsddb.storage.lessons import Lesson
 from wsddb.tagging.explain import Explanation
+from wsddb.verbs.senses import show
 
 TEXT_CHARACTERS = 100_000
 
@@ -59,18 +59,8 @@ class TeachRequest(TextRequest):
 
 
 @dataclass(frozen=True)
-class Corpus:
-    corpus: str
-    automatic: bool
-    documents: int
-    sentences: int
-    words: int
-    tagged: int
-
-
-@dataclass(frozen=True)
 class Status:
-    corpora: list[Corpus]
+    corpora: list[dict[str, str | bool | int]]
     methods: tuple[str, ...]
     default_method: str
     read_only: bool
@@ -87,12 +77,22 @@ class VerbSense:
     sense: int
     cue: str
     nouns: list[WeightedNoun]
+    sense_key: str | None
+    definition: str | None
+    examples: list[str]
+
+
+@dataclass(frozen=True)
+class VerbClusters:
+    verb: str
+    outcome: str
+    senses: list[VerbSense]
 
 
 @router.get("/status")
 def status(db: Db, request: Request) -> Status:
-    """The corpora, the methods, and whether this server can be taught."""
-    corpora = [Corpus(*size) for size in db.corpora()]
+    """The corpora and their sizes, the methods, and whether this server can be taught."""
+    corpora = [size._asdict() for size in db.corpora()]
     return Status(corpora, METHOD_NAMES, DEFAULT_METHOD, not request.app.state.access.may_write)
 
 
@@ -154,12 +154,20 @@ def verb_senses(
     db: Db,
     verb: str,
     nouns: Annotated[int, Query(ge=1, le=1000, description="Nouns for each sense.")] = 12,
-) -> list[VerbSense]:
-    """A verb's stored clusters: each sense's cue verb and its most telling nouns."""
-    if verb not in verbs(db):
+) -> VerbClusters:
+    """A verb's stored senses, each with its cue verb, nouns, nearest WordNet sense and examples."""
+    stored = next((found for found in show(db.store, [verb]) if found.verb == verb), None)
+    if stored is None:
         raise HTTPException(404, f"no clusters are stored for {verb!r}")
-    rows = db.sql("verb_sense_nouns", verb=verb)
-    return [
-        VerbSense(sense, cue, [WeightedNoun(row.noun, row.weight) for row in group][:nouns])
-        for (sense, cue), group in groupby(rows, lambda row: (row.sense, row.cue))
+    senses = [
+        VerbSense(
+            sense.number,
+            sense.cue,
+            [WeightedNoun(noun.noun, noun.weight) for noun in sense.nouns[:nouns]],
+            sense.wordnet.key if sense.wordnet else None,
+            sense.wordnet.definition if sense.wordnet else None,
+            sense.examples,
+        )
+        for sense in stored.senses
     ]
+    return VerbClusters(verb, stored.outcome, senses)

@@ -15,27 +15,42 @@ export async function showVerbs(wanted) {
     return;
   }
   const verb = verbs.includes(wanted) ? wanted : verbs[0];
-  const senses = await verbCall("GET", `verbs/${encodeURIComponent(verb)}`);
-  if (!senses) return;
+  const found = await verbCall("GET", `verbs/${encodeURIComponent(verb)}`);
+  if (!found) return;
+  const { outcome, senses } = found;
   const chip = (name) => html("a", { href: `#verbs/${encodeURIComponent(name)}`, "aria-current": name === verb && "page" }, spaced(name));
   fill(byId("view-verbs"),
     html("div.chips", verbs.map(chip)),
     html("div.card",
-      html("div.card-head", html("h2", `The senses of “${spaced(verb)}”`),
+      html("div.card-head", html("h2", `The senses of “${spaced(verb)}” `, html("span.pill", outcome)),
         html("p.quiet", "Each is named by a verb that shares its nouns. A larger dot is a heavier noun.")),
-      html("div.figure", drawTree(verb, senses))));
+      html("div.figure", drawTree(verb, senses))),
+    html("div.clusters", senses.map((sense) => senseCard(verb, sense))));
 }
+
+const colourOf = ({ sense }) => `pos-${COLOURS[(sense - 1) % COLOURS.length]}`;
+
+function senseCard(verb, sense) {
+  return html(`article.card.${colourOf(sense)}`,
+    html("h2", `${spaced(verb)} ≈ ${spaced(sense.cue)}`),
+    sense.definition && html("div.meaning",
+      html("p.definition", sense.definition),
+      html("p.quiet", "nearest in WordNet: ", html("code", sense.sense_key))),
+    sense.examples.map((text) => html("blockquote", html("p", text))));
+}
+
+const heightOf = ({ nouns }) => Math.max(nouns.length, 1) * ROW;
 
 function drawTree(verb, senses) {
   const heaviest = Math.max(...senses.flatMap((sense) => sense.nouns.map((noun) => noun.weight)));
   // Senses go to the left and the right in turn.
   const sides = [0, 1].map((side) => senses.filter((_, index) => index % 2 === side));
-  const heights = sides.map((some) => some.reduce((sum, s) => sum + s.nouns.length * ROW + BETWEEN_SENSES, 0));
+  const heights = sides.map((some) => some.reduce((sum, s) => sum + heightOf(s) + BETWEEN_SENSES, 0));
   const branches = sides.flatMap((some, side) => {
     let top = (BETWEEN_SENSES - heights[side]) / 2;
     return some.map((sense) => {
-      const drawn = branch(sense, side ? 1 : -1, top, heaviest, COLOURS[senses.indexOf(sense) % COLOURS.length]);
-      top += sense.nouns.length * ROW + BETWEEN_SENSES;
+      const drawn = branch(sense, side ? 1 : -1, top, heaviest);
+      top += heightOf(sense) + BETWEEN_SENSES;
       return drawn;
     });
   });
@@ -45,8 +60,9 @@ function drawTree(verb, senses) {
     branches, node("g.node.root", spaced(verb), 0, 0));
 }
 
-function branch({ cue, nouns }, direction, top, heaviest, colour) {
-  const x = direction * SENSE_X, y = top + (nouns.length * ROW) / 2;
+function branch(sense, direction, top, heaviest) {
+  const { cue, nouns } = sense;
+  const x = direction * SENSE_X, y = top + heightOf(sense) / 2;
   const leaves = nouns.map(({ noun, weight }, index) => {
     const leafX = direction * NOUN_X, leafY = top + (index + 0.5) * ROW;
     return svg("g.leaf", svg("title", `${noun}: ${weight.toFixed(1)}`),
@@ -54,7 +70,7 @@ function branch({ cue, nouns }, direction, top, heaviest, colour) {
       svg("circle", { cx: leafX, cy: leafY, r: 9 * Math.sqrt(weight / heaviest) }),
       svg("text", { x: leafX + direction * 16, y: leafY, "text-anchor": direction > 0 ? "start" : "end" }, spaced(noun)));
   });
-  return svg(`g.pos-${colour}`, curve("path.bough", 0, 0, x, y), leaves, node("g.node", `≈ ${spaced(cue)}`, x, y));
+  return svg(`g.${colourOf(sense)}`, curve("path.bough", 0, 0, x, y), leaves, node("g.node", `≈ ${spaced(cue)}`, x, y));
 }
 
 function curve(selector, x1, y1, x2, y2) {
