@@ -125,6 +125,12 @@ def test_slow_input_is_answered_before_more_is_awaited(alone, monkeypatch):
     assert events == ["read", "answered"] * 2
 
 
+@pytest.mark.parametrize("address", ["cluster", "4", "http://127.0.0.1:1", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_refused(workers, address):
+    with pytest.raises(WsddbError, match="not a Dask scheduler's address"):
+        list(workers(address).prepare(blocks()))
+
+
 class DaskCluster:
     """A real scheduler and two workers, on loopback."""
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.faults.harness import quick_encoder
 from tests.support.lexicon import small_wordnet
 from wsddb.resources import open_wordnet
 from wsddb.wordnet.importer import wordnet_rows
@@ -9,3 +10,8 @@ from wsddb.wordnet.importer import wordnet_rows
 def wordnet():
     """The small WordNet's rows, so that no other process need load NLTK's reader."""
     return dict(wordnet_rows(open_wordnet(), small_wordnet()))
+
+
+@pytest.fixture(autouse=True)
+def _quick_encoder(monkeypatch):
+    quick_encoder(monkeypatch)

@@ -6,6 +6,7 @@ import random
 import signal
 from contextlib import closing, contextmanager
 
+import numpy as np
 import pytest
 from sqlalchemy import Engine, event, select
 
@@ -20,8 +21,10 @@ from tests.support.corpora import (
     clause,
     write,
 )
+from wsddb.encoder import Encoder
+from wsddb.encoder.shipped import SHIPPED, Manifest
 from wsddb.formats import find_sources, read
-from wsddb.learn import ingest, setup
+from wsddb.learn import ingest, setup, vectors
 from wsddb.methods import TagOptions
 from wsddb.storage import Store, bulk, migrate, tables
 
@@ -52,6 +55,29 @@ def corpus(folder, files=6, seed=0):
 
 def small_transactions(patch):
     patch.setattr(ingest, "WORDS_PER_TRANSACTION", 20)
+
+
+class _QuickEncoder:
+    """Spares each process the model's loading. Its vectors are stored as the real ones are."""
+
+    identity = Manifest.read(SHIPPED).identity
+
+    def encode(self, block, targets):
+        return (
+            np.array([[ord(block.sentences[s].words[w].text[0]), s % 9] for s, w in targets]) / 256
+        )
+
+
+def quick_encoder(patch):
+    patch.setattr(Encoder, "is_ready", lambda *weights: True)
+    patch.setattr(Encoder, "prepare", lambda *arguments: None)
+    patch.setattr(vectors, "_encoder", _QuickEncoder)
+
+
+def _patch_for_this_process():
+    patch = pytest.MonkeyPatch()
+    quick_encoder(patch)
+    return patch
 
 
 def small_first_run(patch, wordnet, semcor):
@@ -128,7 +154,7 @@ def _die_at(number, job, arguments):
         seen.append(statement)
 
     with before_each_statement(act):
-        job(pytest.MonkeyPatch(), *arguments)
+        job(_patch_for_this_process(), *arguments)
 
 
 def at_once(job, *arguments_of_each):
@@ -148,7 +174,7 @@ def at_once(job, *arguments_of_each):
 
 def _start_together(barrier, results, job, arguments):
     barrier.wait(PATIENCE)
-    results.put(job(pytest.MonkeyPatch(), *arguments))
+    results.put(job(_patch_for_this_process(), *arguments))
 
 
 def at_first_format(location):

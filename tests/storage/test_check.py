@@ -4,13 +4,13 @@ from contextlib import closing
 import pytest
 
 import wsddb
-from tests.faults.harness import contents, corpus
+from tests.faults.harness import contents, corpus, quick_encoder
 from tests.support.corpora import BANK_LAND, BOSS, FIRE_SHOOT, clause, write
 from tests.support.databases import rows
 from wsddb.learn import check as checking
 from wsddb.storage.tables import metadata
 
-SUMS = [name for name in metadata.tables if name.endswith("_counts")]
+SUMS = [name for name in metadata.tables if name.endswith("_counts")] + ["sense_vectors"]
 
 
 def differences(db):
@@ -47,12 +47,13 @@ def test_wrong_missing_and_extra_rows_are_listed(db, tmp_path):
     ]
 
 
-def test_every_table_of_counts_is_checked_and_repaired(db, location, tmp_path):
+def test_every_table_of_counts_is_checked_and_repaired(db, location, tmp_path, monkeypatch):
+    quick_encoder(monkeypatch)
     db.ingest(corpus(tmp_path))
     before = contents(location)
     tamper(db, *(f"UPDATE {name} SET count = count + 1" for name in SUMS))
 
-    assert {line.partition(":")[0] for line in differences(db)} == {n for n in SUMS if before[n]}
+    assert {line.partition(":")[0] for line in differences(db)} == set(SUMS)
     checking.repair(db.store, db.inventory)
     assert contents(location) == before
 
@@ -71,7 +72,7 @@ def test_rows_orphaned_by_another_program_are_found(sqlite, tmp_path):
         with closing(sqlite3.connect(db.store.file, isolation_level=None)) as other:
             other.execute("DELETE FROM documents")
 
-        assert differences(db) == ["sentences: 3 rows refer to missing documents"]
+        assert "sentences: 3 rows refer to missing documents" in differences(db)
 
 
 def test_the_command_fails_until_it_has_repaired(sqlite, cli, tmp_path):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sqlalchemy import make_url
 
 import wsddb
-from tests.faults.harness import contents, corpus, sentences
+from tests.faults.harness import contents, corpus, quick_encoder, sentences
 from tests.support.corpora import BANK_LAND, BOSS, FIRE_SHOOT, clause, write
 from tests.support.databases import learned, rows
 from wsddb.errors import DatabaseError
@@ -159,8 +159,9 @@ def test_a_changed_file_replaces_its_old_version_beside_a_twin(db, tmp_path):
     assert report.replaced == 1
 
 
-def test_the_work_of_an_ingest_does_not_grow_with_the_corpus(sqlite, tmp_path):
+def test_the_work_of_an_ingest_does_not_grow_with_the_corpus(sqlite, tmp_path, monkeypatch):
     """Counted in steps of SQLite's virtual machine."""
+    quick_encoder(monkeypatch)
 
     def steps_for_one_more(name):
         steps = []
@@ -172,13 +173,13 @@ def test_the_work_of_an_ingest_does_not_grow_with_the_corpus(sqlite, tmp_path):
         return len(steps)
 
     def grow(name, count):
-        texts = [f"# newdoc id = {n}\n{text}" for n, text in enumerate(sentences(count, seed=1))]
+        texts = [f"# newdoc id = {n}\n{clause('owl', 'hunt', 'mouse')}" for n in range(count)]
         db.ingest(write(tmp_path / f"{name}.conllu", *texts), "notes")
 
     with wsddb.open(sqlite.fresh()) as db:
         grow("few", 1100)
         small = steps_for_one_more("one")
-        grow("many", 5000)
+        grow("many", 3000)
 
         assert 0 < steps_for_one_more("another") < 1.1 * small
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from heapq import merge
 from itertools import chain, groupby
 from operator import itemgetter
@@ -59,13 +59,13 @@ class Recount:
 
 @contextmanager
 def recount() -> Iterator[Recount]:
-    with tempfile.TemporaryDirectory(prefix="wsddb-") as folder:
-        store = Store(Path(folder, "recount.sqlite"))
-        try:
-            with store.change_schema() as scratch:
-                yield Recount(scratch)
-        finally:
-            store.close()
+    with (
+        tempfile.TemporaryDirectory(prefix="wsddb-") as folder,
+        closing(Store(Path(folder, "recount.sqlite"))) as store,
+        store.change_schema() as scratch,
+    ):
+        yield Recount(scratch)
+        scratch.rollback()  # there is nothing to keep
 
 
 def _rows(connection: Connection, table: Table) -> Iterator[bulk.Row]:

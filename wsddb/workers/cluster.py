@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from importlib.metadata import version
 
 from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 from wsddb.analysis import ANALYSER_VERSION, Lexicon
 from wsddb.document import Block
@@ -33,6 +34,12 @@ class Cluster:
         self._address = address
         self._submitted = 0
         self.size = 1
+        try:
+            get_address_host_port(address)
+        except ValueError:
+            raise WsddbError(
+                f"{address!r} is not a Dask scheduler's address, such as tcp://10.0.0.1:8786"
+            ) from None
         with self._own_errors():
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         try:
