@@ -39,6 +39,15 @@ def test_pipe_streams(sqlite):
     assert [tags.text.strip() for tags in first] == ["Owl 0 hunts.", "Owl 1 hunts."]
 
 
+def test_a_word_far_into_a_text_is_found_by_its_offset(db):
+    text = "a " * 2600 + "\n\nThe bank paid."
+    offset = text.index("bank")
+    assert [found.start for found in db.explain(text, offset + 1, method=METHOD)] == [offset]
+    assert db.teach(text, offset, BANK_MONEY).text == "The bank paid."
+    with pytest.raises(wsddb.WsddbError, match="no word at offset -1"):
+        db.explain(text, -1, method=METHOD)
+
+
 def test_what_is_not_text_is_refused(db):
     for text in (None, float("nan"), b"bank", ["bank", 3]):
         with pytest.raises(wsddb.WsddbError):

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from wsddb.document import Block, Document, TaggedBlock
-from wsddb.errors import DatabaseError, InputError
+from wsddb.errors import DatabaseError, InputError, ResourceError
 from wsddb.formats import ReadOptions, text_blocks, token_blocks
 from wsddb.loaded import Loaded
 from wsddb.locations import default_database, named_database
@@ -107,10 +107,10 @@ class Database:
         """The evidence for each occurrence of a word, or for the word at a character offset."""
         from wsddb.tagging.explain import explain
 
-        options = TagOptions(method)
+        options, blocks = TagOptions(method), _blocks_to_search(text, word)
         with (
             self.tagger(options) as tagger,
-            closing(self.workers.prepare(blocks_of(text, "text"), options.needs_encoder)) as jobs,
+            closing(self.workers.prepare(blocks, options.needs_encoder)) as jobs,
         ):
             return explain(tagger, jobs, word, examples)
 
@@ -140,7 +140,7 @@ class Database:
         from wsddb.learn.teaching import find_sense, lesson_input
 
         sense = find_sense(self.store, self.inventory, sense_key)
-        analysed = self.analyse(blocks_of(text, "text"))
+        analysed = self.analyse(_blocks_to_search(text, word))
         source, lesson = lesson_input(analysed, word, sense, self._loaded.lexicon, corpus)
         for failure in self.learn([source], corpus).failures:
             raise failure
@@ -217,6 +217,8 @@ class Database:
     def tagger(self, options: TagOptions) -> Iterator[Tagger]:
         from wsddb.tagging.tagger import Tagger
 
+        if options.needs_encoder:
+            self._loaded.prepare_encoder()
         with self.store.read() as connection:
             yield Tagger(connection, self._loaded.knowledge(connection), options)
 
@@ -301,6 +303,12 @@ def blocks_of(text: Text, name: str) -> list[Block]:
     return list(blocks) or [Block(document, 0, "")]
 
 
+def _blocks_to_search(text: Text, word: str | int) -> list[Block]:
+    """Context stays inside a block, so the word at an offset needs no other."""
+    blocks = blocks_of(text, "text")
+    return blocks if isinstance(word, str) else [b for b in blocks if b.start <= word][-1:]
+
+
 def open(
     location: Location = None, *, workers: int | str | None = None, progress: Progress = SILENT
 ) -> Database:
@@ -338,4 +346,9 @@ def init(
         for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:
             raise failure
     database.store.mark_ready()
+    if not empty and TagOptions().needs_encoder:
+        try:
+            database._loaded.prepare_encoder()
+        except ResourceError as error:  # the other methods, SQL and sketches do not need it
+            progress.note(f"The database is usable, but the contextual method is not: {error}")
     return database

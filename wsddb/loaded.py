@@ -62,6 +62,12 @@ class Loaded:
 
         return self._once("workers", make)
 
+    def prepare_encoder(self) -> None:
+        """Build the encoder in the cache folder, unless it is there."""
+        from wsddb.encoder import Encoder
+
+        self._once("encoder", lambda _connection: Encoder.prepare(self._progress))
+
     def knowledge(self, connection: Connection) -> Knowledge:
         """The caches for the revision that this connection sees."""
         from wsddb.evidence.knowledge import Knowledge
