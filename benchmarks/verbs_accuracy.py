@@ -162,7 +162,7 @@ def serve(news: str) -> None:
         text, key = Path(folder, "serve.jsonl"), Path(folder, "key.jsonl")
         text.write_text("".join(json.dumps({"text": row["text"]}) + "\n" for row in rows))
         key.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        with wsddb.open(shutil.copy(news, folder), workers=1) as db:
+        with wsddb.open(shutil.copyfile(news, Path(folder, "db.sqlite")), workers=1) as db:
             db.ingest(text)
             print("serve:", senses.cluster(db.store, "serve", SERVE_CUES.values()).outcome)
             (source,) = find_sources([key])

@@ -13,7 +13,8 @@ from tests.support.databases import learned, rows
 from wsddb.document import Block, Document, Sentence, Word
 from wsddb.errors import ResourceError
 from wsddb.formats import ReadOptions
-from wsddb.learn.cooccurrences import count_text, recount
+from wsddb.learn.check import check
+from wsddb.learn.cooccurrences import count_text
 from wsddb.learn.ingest import Ingestion
 from wsddb.learn.inputs import file_inputs
 from wsddb.learn.nltk_inputs import nltk_texts
@@ -30,8 +31,7 @@ def stored(db):
 
 
 def assert_exact(db):
-    with db.store.read() as connection:
-        assert stored(db) == dict(recount(connection).by_table())
+    assert check(db.store, db.inventory) == []
 
 
 @settings(max_examples=50)
@@ -52,7 +52,7 @@ def test_pairs_lie_within_five_words_of_one_sentence(shapes):
 
 
 def test_scores_agree_with_nltk_and_are_never_stale(db, tmp_path):
-    def check(pairs, verbs, nouns, total):
+    def compare(pairs, verbs, nouns, total):
         found = rows(db, "SELECT verb, noun, count, mi, log_dice FROM v_cooccurrences")
         assert {(verb, noun): count for verb, noun, count, *_ in found} == pairs
         for verb, noun, count, mi, log_dice in found:
@@ -63,17 +63,17 @@ def test_scores_agree_with_nltk_and_are_never_stale(db, tmp_path):
 
     db.ingest(write(tmp_path / "a.conllu", *[clause("owl", "eat", "mouse")] * 3))
     small = {("eat", "owl"): 3, ("eat", "mouse"): 3}, {"eat": 3}, {"owl": 3, "mouse": 3}, 9
-    check(*small)
+    compare(*small)
     # Counts this large have no logarithm until they are needed.
     db.ingest(write(tmp_path / "b.conllu", *[clause("owl", "hunt", "fish")] * 1100))
-    check(
+    compare(
         small[0] | {("hunt", "owl"): 1100, ("hunt", "fish"): 1100},
         {"eat": 3, "hunt": 1100},
         {"owl": 1103, "mouse": 3, "fish": 1100},
         3309,
     )
     db.forget("b")
-    check(*small)
+    compare(*small)
     assert rows(db, "SELECT max(count) FROM logarithms") == [(1024,)]
 
 

@@ -5,10 +5,7 @@ It uses only what is stored of a block, so forgetting subtracts exactly what lea
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from wsddb.document import Block, Sentence, Word
-from wsddb.storage import Connection, documents, repeats
 from wsddb.storage.cooccurrences import TextTally
 
 WINDOW = 5
@@ -43,18 +40,3 @@ def count_text(block: Block, tally: TextTally) -> None:
         tally.total_counts["words",] += total
         tally.lemma_counts.update(lemmas)
         tally.cooccurrence_counts.update(pairs)
-
-
-def recount(connection: Connection) -> TextTally:
-    """What the tables should hold, worked out afresh from the stored documents."""
-    tally = TextTally()
-    for block in _counted_blocks(connection):
-        count_text(block, tally)
-    return tally
-
-
-def _counted_blocks(connection: Connection) -> Iterator[Block]:
-    repeated = repeats.find(connection)
-    for document in repeats.training_documents(connection):
-        if document.id not in repeated:
-            yield from documents.load_blocks(connection, document)

@@ -66,7 +66,7 @@ class Learner:
     def _count_shared_text_once(self) -> None:
         """Take out the documents that now repeat another, and put back those that no longer do."""
         before, now = repeats.marked(self._connection), repeats.find(self._connection)
-        for document in repeats.training_documents(self._connection, before ^ now):
+        for document in repeats.documents_by_id(self._connection, before ^ now):
             tally = self._text_removed if document.id in now else self._text_added
             for block in documents.load_blocks(self._connection, document):
                 count_text(block, tally)

@@ -47,11 +47,6 @@ def mark(connection: Connection, ids: Collection[int]) -> None:
     bulk.insert(connection, repeated_documents, [(id_,) for id_ in sorted(ids)])
 
 
-def training_documents(
-    connection: Connection, ids: Collection[int] | None = None
-) -> list[StoredDocument]:
-    """The documents, tagged or not, that are not the tagger's own output."""
-    query = select(documents).join(corpora).where(~corpora.c.automatic).order_by(documents.c.id)
-    if ids is not None:
-        query = query.where(documents.c.id.in_(ids))
+def documents_by_id(connection: Connection, ids: Collection[int]) -> list[StoredDocument]:
+    query = select(documents).where(documents.c.id.in_(ids))
     return [StoredDocument(*row) for row in connection.execute(query)]

@@ -29,8 +29,9 @@ FEW_SENTENCES = 50
 
 
 class Model(NamedTuple):
-    """A sense's score is a sum over signs; the seed's part is scaled to the sentence's length."""
+    """A sense's score is a sum over signs, scaled so that long sentences are no surer."""
 
+    weights: np.ndarray
     rarity: np.ndarray
     seed: np.ndarray
     grown: np.ndarray
@@ -40,29 +41,37 @@ class Model(NamedTuple):
         """What each of one occurrence's signs adds to each sense's score."""
         rarity = self.rarity[columns]
         seed = self.seed[columns] * (rarity / (np.linalg.norm(rarity) or 1))[:, None]
-        return seed + self.grown[columns]
+        return seed + self.grown[columns] / np.sqrt(self.weights[columns].sum() or 1)
 
 
-def learn(own: sparse.csr_array, cues: Sequence[sparse.csr_array], weights: np.ndarray) -> Model:
-    """`own` holds the verb's occurrences, `cues` each cue's, and `weights` each sign's weight."""
+def learn(
+    own: sparse.csr_array,
+    cues: Sequence[sparse.csr_array],
+    trust: Sequence[np.ndarray],
+    weights: np.ndarray,
+) -> Model:
+    """`own` holds the verb's occurrences, and `cues` those that stand for each of its senses.
+
+    `trust` weighs each row of `cues`, and `weights` each sign.
+    """
     rate = (own.mean(axis=0) + np.mean([cue.mean(axis=0) for cue in cues], axis=0)) / 2
     rarity = np.sqrt(weights) * np.log1p(1 / (rate + 1 / own.shape[0]))
-    seed = _tell_cues_apart([_unit_rows(cue, rarity) for cue in cues])
+    seed = _tell_cues_apart([_unit_rows(cue, rarity) for cue in cues], trust)
     scores = _unit_rows(own, rarity) @ seed
     bias = -CENTRING * scores.mean(axis=0)
     spread = _spread(scores + bias)
     grown, prior = _grow(own, (scores + bias) / spread, weights)
-    return Model(rarity, seed / spread, grown, bias / spread + prior)
+    return Model(weights, rarity, seed / spread, grown, bias / spread + prior)
 
 
 def _unit_rows(matrix: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
     return sparse.diags_array((matrix @ rarity**2) ** -0.5) @ matrix @ sparse.diags_array(rarity)
 
 
-def _tell_cues_apart(cues: Sequence[sparse.csr_array]) -> np.ndarray:
+def _tell_cues_apart(cues: Sequence[sparse.csr_array], trust: Sequence[np.ndarray]) -> np.ndarray:
     """Ridge regression from a sentence's signs to which cue verb it has."""
     sizes = np.array([cue.shape[0] for cue in cues])
-    emphasis = np.repeat(np.sqrt(CUE_SIZE / sizes), sizes)
+    emphasis = np.sqrt(np.concatenate([CUE_SIZE * rows / rows.sum() for rows in trust]))
     examples = sparse.diags_array(emphasis) @ sparse.vstack(cues, format="csr")
     answers = np.repeat(np.eye(len(cues)) - 1 / len(cues), sizes, axis=0) * emphasis[:, None]
     fits = [lsqr(examples, column, damp=RIDGE**0.5, atol=1e-4)[0] for column in answers.T]
@@ -75,7 +84,8 @@ def _grow(
     """Refit naive Bayes to its own beliefs, in which confident sentences count most."""
     size = own.shape[0]
     usual = ((own.sum(axis=0) + 0.5) / size)[:, None]
-    trust = GROWTH * size / (size + FEW_SENTENCES)
+    lengths = np.sqrt(own @ weights)[:, None]
+    strength = GROWTH * size / (size + FEW_SENTENCES)
 
     def evidence(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
         return weights[:, None] * np.log((counts / usual + SMOOTHING) / (totals + SMOOTHING))
@@ -86,8 +96,8 @@ def _grow(
         grown = evidence(counts, totals)
         # A sentence is judged without its own vote, or it would only confirm itself.
         own_vote = beliefs * (own @ (grown - evidence(np.maximum(counts - 1, 0), totals)))
-        scores = _centred(own @ grown - own_vote)
-        scale, prior = trust / _spread(scores), trust * np.log(totals / size + 0.001)
+        scores = _centred(own @ grown - own_vote) / lengths
+        scale, prior = strength / _spread(scores), strength * np.log(totals / size + 0.001)
         beliefs = softmax(seeded + scale * scores + prior, axis=1)
     return scale * _centred(grown), prior
 

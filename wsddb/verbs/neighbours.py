@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -14,7 +14,8 @@ from wsddb.verbs.vectors import STRONG_MU
 LINKS = ("hypernym", "verb_group", "entails", "causes", "antonym", "see_also")
 
 # How much each sign says that a sense is the one that a cue points to.
-SYNONYM, LINKED, IN_DEFINITION, SAME_CLASS, SHARED_NOUNS, COMMON_SENSE = 1, 0.6, 0.5, 0.3, 0.5, 0.2
+SYNONYM, LINKED, IN_DEFINITION, SAME_CLASS = 1.0, 0.6, 0.5, 0.3
+SHARED_NOUNS, COMMON_SENSE = 0.3, 0.3
 HALF_SHARED = 6.0
 """The strength of the cue's nouns in a gloss that earns half of SHARED_NOUNS."""
 
@@ -46,10 +47,11 @@ class Neighbourhood:
         """The id of the sense most like the cue, by WordNet's links and by the cue's nouns."""
         entries = verb_contexts.verb_entries(self._connection, verbs=[cue])
         classes = {entry.class_id: 1 / entry.number for entry in reversed(entries)}
+        uses = Counter(word for gloss in self._glosses.values() for word in gloss)
 
         def score(sense: VerbEntry) -> float:
-            gloss = _words(f"{sense.definition} {self._examples.get(sense.synset, '')}")
-            shared = sum(max(cue_mu.get(word, 0) - STRONG_MU, 0) for word in sorted(gloss))
+            gloss = sorted(self._glosses[sense.synset])
+            shared = sum(max(cue_mu.get(word, 0) - STRONG_MU, 0) / uses[word] for word in gloss)
             return (
                 self.closeness.get(cue, {}).get(sense, 0)
                 + IN_DEFINITION * (cue in _words(sense.definition))
@@ -61,8 +63,11 @@ class Neighbourhood:
         return max(self.senses, key=score).sense_id if self.senses else None
 
     @cached_property
-    def _examples(self) -> dict[int, str]:
-        return verb_contexts.examples(self._connection, self._synsets)
+    def _glosses(self) -> dict[int, set[str]]:
+        examples = verb_contexts.examples(self._connection, self._synsets)
+        return {
+            s.synset: _words(f"{s.definition} {examples.get(s.synset, '')}") for s in self.senses
+        }
 
 
 def _words(text: str) -> set[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -13,13 +13,17 @@ from wsddb.learn.cooccurrences import nouns_near, without_punctuation
 from wsddb.storage.verb_clusters import VerbClusters
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.contexts import WEIGHT_OF_KIND, Occurrence, Sign, SignReader, stored_occurrences
+from wsddb.verbs.cues import relatives
 from wsddb.verbs.names import check_rule
 from wsddb.wordnet.inventory import Inventory
 
 MOST_OWN_SENTENCES = 10_000
 MOST_CUE_SENTENCES = 1_500
+MOST_BORROWED_SENTENCES = 100
+BORROWED = 0.4
+"""What a sentence of a cue's relative is worth, against one of the cue's own."""
 DECIDING_NOUNS = 3
-TEMPERATURE = 2.0
+TEMPERATURE = 3.0
 """Scores are divided by this, so that confidence is about the share of right answers."""
 
 
@@ -29,6 +33,13 @@ class Choice(NamedTuple):
     confidence: float
     nouns: tuple[str, ...]
     """Those that did most to put this sense ahead of the next."""
+
+
+class Seed(NamedTuple):
+    """The occurrences that stand for a sense: its cue's, and those of the cue's relatives."""
+
+    own: list[Occurrence]
+    borrowed: list[Occurrence]
 
 
 class Rule(Protocol):
@@ -59,7 +70,7 @@ class GrownRule:
         self,
         reader: SignReader,
         own: Sequence[Occurrence],
-        cues: Sequence[Sequence[Occurrence]],
+        seeds: Sequence[Seed],
         hidden: Collection[str],
     ) -> None:
         from scipy import sparse
@@ -70,7 +81,10 @@ class GrownRule:
         index: dict[Sign, int] = {}
         groups = [
             [[index.setdefault(sign, len(index)) for sign in signs] for signs in read]
-            for read in (reader.read(occurrences, hidden) for occurrences in (own, *cues))
+            for read in (
+                reader.read(occurrences, hidden)
+                for occurrences in (own, *(s.own + s.borrowed for s in seeds))
+            )
         ]
         matrices = []
         for rows in groups:
@@ -78,7 +92,8 @@ class GrownRule:
             shape = len(rows), len(index)
             matrices.append(sparse.csr_array((np.ones(len(columns)), columns, ends), shape))
         weights = np.array([WEIGHT_OF_KIND[sign[0]] for sign in index])
-        self._index, self._model = index, learn(matrices[0], matrices[1:], weights)
+        trust = [np.repeat([1, BORROWED], [len(s.own), len(s.borrowed)]) for s in seeds]
+        self._index, self._model = index, learn(matrices[0], matrices[1:], trust, weights)
 
     def choose(self, occurrences: Sequence[Occurrence]) -> list[Choice | None]:
         return [self._choose(signs) for signs in self._reader.read(occurrences, self._hidden)]
@@ -104,11 +119,15 @@ class Rules:
         connection = self._associations.connection
         verbs = self._associations.real_verbs(clusters.verb_set.verb)
         own = [o for v in verbs for o in stored_occurrences(connection, v, MOST_OWN_SENTENCES)]
-        cues = [
-            stored_occurrences(connection, cue, MOST_CUE_SENTENCES)
-            for cue in clusters.verb_set.cues
-        ]
-        return GrownRule(self._reader, own, cues, frozenset(verbs))
+        cues = clusters.verb_set.cues
+        seeds = [self._seed(cue, avoid={*verbs, *cues}) for cue in cues]
+        return GrownRule(self._reader, own, seeds, frozenset(verbs))
+
+    def _seed(self, cue: str, avoid: Collection[str]) -> Seed:
+        read = partial(stored_occurrences, self._associations.connection)
+        others = relatives(self._associations, cue, avoid)
+        borrowed = [o for other in others for o in read(other, MOST_BORROWED_SENTENCES)]
+        return Seed(read(cue, MOST_CUE_SENTENCES), borrowed)
 
     @cached_property
     def _reader(self) -> SignReader:
