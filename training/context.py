@@ -1,0 +1,67 @@
+"""The context side: a pretrained BERT whose upper layers learn, and a projection of its output."""
+
+from __future__ import annotations
+
+import torch
+from torch import nn
+from torch.nn import functional
+from transformers import AutoModel
+
+from training.batches import Batch
+
+POOLED_LAYERS = 4
+
+
+class Dropout(nn.Module):
+    """Dropout that slices one long mask, since drawing a new one is slow on a CPU."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        mask = (torch.rand(1 << 22) >= rate) / (1 - rate)
+        self.mask = nn.Buffer(mask.bfloat16(), persistent=False)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        if not self.training:
+            return x
+        if x.numel() >= len(self.mask):
+            self.mask = self.mask.repeat(x.numel() // len(self.mask) + 1)
+        start = int(torch.randint(len(self.mask) - x.numel(), ()))
+        return x * self.mask[start : start + x.numel()].view_as(x)
+
+
+class ContextEncoder(nn.Module):
+    def __init__(self, model_name: str, frozen_layers: int, dropout: float = 0.1) -> None:
+        super().__init__()
+        self.bert = AutoModel.from_pretrained(model_name, add_pooling_layer=False)
+        self.bert.requires_grad_(False)
+        self.bert.encoder.layer[frozen_layers:].requires_grad_(True)
+        self.width = POOLED_LAYERS * self.bert.config.hidden_size
+        self.dropout = Dropout(dropout)
+
+    def forward(self, batch: Batch) -> torch.Tensor:
+        """Each target's mean over its pieces, in the last layers side by side."""
+        tables = self.bert.embeddings
+        x = tables.word_embeddings(batch.ids) + tables.position_embeddings(batch.positions)
+        x = self.dropout(tables.LayerNorm(x + tables.token_type_embeddings.weight[0]))
+        apart = batch.windows[:, None, :, None] != batch.windows[:, None, None, :]
+        mask = apart.bfloat16() * -1e4
+        layers = []
+        for layer in self.bert.encoder.layer:
+            x = self._layer(layer, x, mask)
+            layers.append(x)
+        pieces = torch.cat([x.flatten(0, 1)[batch.pieces] for x in layers[-POOLED_LAYERS:]], 1)
+        sums = pieces.new_zeros(len(batch.targets), self.width).index_add(0, batch.owners, pieces)
+        return sums / batch.owners.bincount()[:, None]
+
+    def _layer(self, layer: nn.Module, x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        # Written out because the library's attention and dropout are several times slower here.
+        own, after = layer.attention.self, layer.attention.output
+        query, key, value = (
+            part(x).unflatten(2, (own.num_attention_heads, -1)).transpose(1, 2)
+            for part in (own.query, own.key, own.value)
+        )
+        scores = (query * own.attention_head_size**-0.5) @ key.transpose(2, 3)
+        mixed = (scores.add_(mask).softmax(-1) @ value).transpose(1, 2).flatten(2)
+        x = after.LayerNorm(x + self.dropout(after.dense(mixed)))
+        wide = functional.gelu(layer.intermediate.dense(x))
+        return layer.output.LayerNorm(x + self.dropout(layer.output.dense(wide)))

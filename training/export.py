@@ -1,0 +1,58 @@
+"""Writing the files that wsddb ships."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.numpy import load_file, save
+
+from training.model import Model
+from wsddb.encoder import nibbles
+from wsddb.encoder.preparing import checksum
+from wsddb.encoder.shipped import ADAPTER, BASE_WEIGHTS, MANIFEST, SENSES, TOKENIZER, Manifest
+
+
+def write_encoder(model: Model, model_name: str, trained_on: list[str], folder: Path) -> None:
+    files = {name: Path(hf_hub_download(model_name, name)) for name in (BASE_WEIGHTS, TOKENIZER)}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ADAPTER).write_bytes(save(_adapter(model, load_file(files[BASE_WEIGHTS]))))
+    checksums = {name: checksum(path) for name, path in files.items()}
+    everything = " ".join([*checksums.values(), checksum(folder / ADAPTER)])
+    stamp = hashlib.sha256(everything.encode()).hexdigest()[:12]
+    manifest = Manifest(
+        identity=f"{model_name.rpartition('/')[2]}-{stamp}",
+        model=model_name,
+        revision=files[BASE_WEIGHTS].parent.name,
+        checksums=checksums,
+        heads=model.context.bert.config.num_attention_heads,
+        trained_on=sorted(trained_on),
+    )
+    (folder / MANIFEST).write_text(json.dumps(asdict(manifest), indent=1) + "\n")
+
+
+@torch.no_grad()
+def _adapter(model: Model, base: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    weight = model.projection.weight / model.spread
+    adapter = {
+        "projection.weight": weight.cpu().numpy(),
+        "projection.bias": (model.projection.bias - weight @ model.centre).cpu().numpy(),
+    }
+    for name, parameter in model.context.bert.named_parameters():
+        trained = parameter.detach().cpu().numpy()
+        if parameter.requires_grad and trained.ndim == 2:
+            adapter[f"{name}:change"], adapter[f"{name}:steps"] = nibbles.pack(trained - base[name])
+        elif parameter.requires_grad:
+            adapter[name] = trained
+    return adapter
+
+
+def write_senses(model: Model, vectors: torch.Tensor, folder: Path) -> None:
+    synsets = np.array([model.lexicon.synsets[i].code for i in model.lexicon.ambiguous], np.int64)
+    packed, steps = nibbles.pack(vectors.numpy())
+    (folder / SENSES).write_bytes(save({"synsets": synsets, "packed": packed, "steps": steps}))

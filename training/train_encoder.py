@@ -1,0 +1,92 @@
+"""Train the encoder and the senses' vectors: `python -m training.train_encoder WORK_FOLDER`.
+
+Each stage keeps its result in the work folder, so a run that stops goes on where it was.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file, save_file
+
+from training.context import ContextEncoder
+from training.corpus import Corpus
+from training.export import write_encoder, write_senses
+from training.fitting import Trainer
+from training.glosses import embed_glosses
+from training.lexicon import Lexicon, Synset
+from training.model import Model
+from training.rereading import gloss_vectors
+from training.senses import SenseNetwork, neighbour_features, principal
+from training.settings import Settings
+from wsddb.encoder.pieces import Splitter
+from wsddb.encoder.shipped import TOKENIZER
+
+GLOSS_COMPONENTS = 512
+
+
+def train(settings: Settings, work: Path) -> None:
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    lexicon = Lexicon.load(work / "lexicon.json")
+    splitter = Splitter(Path(hf_hub_download(settings.model, TOKENIZER)))
+    features = sense_features(lexicon, settings, work, device)
+    corpus = Corpus(lexicon, splitter, settings.seed)
+    torch.manual_seed(settings.seed)
+    context = ContextEncoder(settings.model, settings.frozen_layers, settings.dropout)
+    senses = SenseNetwork(lexicon, features, settings.width, settings.hidden, settings.dropout)
+    model = Model(context, senses, lexicon).to(device)
+    for number, current in enumerate(settings.rounds(), 1):
+        Trainer(model, corpus, splitter, current).run(work / f"round-{number}.safetensors")
+    write_encoder(model, settings.model, corpus.names, work / "weights")
+    vectors = [model.sense_vectors()[0], gloss_vectors(model, corpus, splitter)]
+    write_senses(model, torch.stack(vectors, 1), work / "weights")
+
+
+def sense_features(
+    lexicon: Lexicon, settings: Settings, work: Path, device: torch.device
+) -> torch.Tensor:
+    """Each ambiguous synset's gloss as two frozen encoders read it, and its neighbours' glosses."""
+
+    def glosses(name: str, synsets: Sequence[Synset]) -> torch.Tensor:
+        path = work / f"{name.rpartition('/')[2]}.safetensors"
+        if not path.exists():
+            vectors = embed_glosses(name, synsets, device, torch.bfloat16)
+            save_file({"vectors": vectors}, path.with_suffix(".partial"))
+            path.with_suffix(".partial").replace(path)
+        return load_file(path)["vectors"]
+
+    own = glosses(settings.model, lexicon.synsets)
+    strong = glosses(settings.gloss_model, [lexicon.synsets[i] for i in lexicon.ambiguous])
+    columns = [principal(x.flatten(1), GLOSS_COMPONENTS) for x in (own[lexicon.ambiguous], strong)]
+    return torch.cat([*columns, neighbour_features(lexicon, own)], 1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, help="the result goes to its folder `weights`")
+    for field in fields(Settings):
+        option = f"--{field.name.replace('_', '-')}"
+        parser.add_argument(option, type=type(field.default), default=field.default)
+    options = vars(parser.parse_args())
+    work = options.pop("work")
+    settings = Settings(**options)
+
+    work.mkdir(parents=True, exist_ok=True)
+    record = work / "settings.json"
+    if record.exists() and json.loads(record.read_text()) != asdict(settings):
+        parser.error(f"{work} holds a run with other settings; see {record}")
+    record.write_text(json.dumps(asdict(settings), indent=1))
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("training").setLevel(logging.INFO)
+    train(settings, work)
+
+
+if __name__ == "__main__":
+    main()
