@@ -109,17 +109,22 @@ class MultiwordFinder:
             and f"{lemma} {pos}" not in self._usually_literal
             and not (inflected and pos in "ar")
             and _fits(pos, tops, words[parts[0]], hyphenated)
-            and not self._is_name_of_something_else(words, parts, lemma, pos)
+            and not self._is_coincidence([words[i] for i in parts], lemma, pos)
         ]
         # Of several readings, prefer the class of the phrase's head, then the spelling as written.
         found.sort(key=lambda it: (it[1] != tops[-1].pos, ("-" in it[0]) != hyphenated, it))
         yield from ((parts, lemma, pos) for lemma, pos in found)
 
-    def _is_name_of_something_else(
-        self, words: list[Word], parts: tuple[int, ...], lemma: str, pos: str
-    ) -> bool:
-        is_name = words[parts[0]].is_name and words[parts[-1]].is_name
-        return is_name and self._lexicon.entries[pos][lemma] not in self._lexicon.names
+    def _is_coincidence(self, parts: list[Word], lemma: str, pos: str) -> bool:
+        entry, first, last = self._lexicon.entries[pos][lemma], parts[0], parts[-1]
+        if first.is_name and last.is_name and entry not in self._lexicon.names:
+            return True
+        if entry in self._lexicon.frequencies or any(word.text == "-" for word in parts):
+            return False
+        # A rare entry is seldom meant where grammar alone puts its words together: a list, live in.
+        if pos == "v":
+            return first.lemma == "be" or last.label in ("prep", "case")
+        return pos == "n" and ("DT" in (first.tag, last.tag) or last.label in ("prep", "case"))
 
 
 def _fits(pos: str, tops: list[Word], first: Word, hyphenated: bool) -> bool:

@@ -36,8 +36,11 @@ TAGS_OF_UPOS = {
 }
 UPOS_OF_TAG = {tag: upos for upos, tags in TAGS_OF_UPOS.items() for tag in tags.split()}
 
+OTHER_CLASSES = {"n": "narv", "v": "vanr", "a": "anrv", "r": "ranv"}
+"""Where to look, in turn, for a word that WordNet lacks in the class that the tagger guessed."""
+
 AUXILIARY_LABELS = frozenset(["aux", "auxpass", "aux:pass"])
-GRAMMATICAL_LABELS = AUXILIARY_LABELS | {"neg", "prt", "compound:prt", "expl", "mark", "cc"}
+GRAMMATICAL_LABELS = AUXILIARY_LABELS | {"prt", "compound:prt", "expl", "mark", "cc"}
 GRAMMATICAL_TAGS = frozenset(["MD", "WRB", "EX"])
 NEGATIONS = frozenset(["not", "n't"])
 # Taggers call these nouns, and WordNet lists some of them, but they are pronouns.
@@ -62,7 +65,7 @@ class WordClassifier:
                 word.upos = upos
                 continue
             word.lemma, word.pos, word.entry, word.is_name = self._look_up(
-                word.text, word.lemma, tag, upos
+                word.text, word.lemma, tag, word.upos, word.label == "amod"
             )
             if word.label in GRAMMATICAL_LABELS or (
                 word.lemma in ("have", "go") and _is_semi_modal(words, index)
@@ -82,27 +85,32 @@ class WordClassifier:
         return False
 
     def _look_up_uncached(
-        self, text: str, given_lemma: str, tag: str, upos: str
+        self, text: str, given_lemma: str, tag: str, given_upos: str, is_attribute: bool
     ) -> tuple[str, str, int, bool]:
         form, lemma = normalise(text), normalise(given_lemma)
+        upos = given_upos or UPOS_OF_TAG.get(tag, "X")
         pos = POS_OF_UPOS.get(upos, "")
         if tag in GRAMMATICAL_TAGS or form in NEGATIONS or not any(map(str.isalnum, form)):
             pos = ""
         elif pos == "n" and form in PRONOUNS:
             pos = PRONOUN
-        entries = self._lexicon.entries.get(pos)
-        if entries is None:
+        entries = self._lexicon.entries
+        if pos not in entries:
             return lemma or form, pos, 0, False
-        if lemma not in entries:
-            found = self._lexicon.lemma(form, pos, tag)
-            lemma = found if found in entries else lemma or form
-        entry = entries.get(lemma, 0)
         is_name = (upos == "PROPN" or tag.startswith("NNP")) and pos == "n" and not text.islower()
+        if lemma not in entries[pos]:
+            classes = pos if given_upos or is_name else OTHER_CLASSES[pos]
+            if is_attribute and pos == "v" and not given_upos:
+                classes = "a" + classes  # a participle before its noun: a retired judge
+            readings = ((self._lexicon.lemma(form, other, tag), other) for other in classes)
+            lemma, pos = next((r for r in readings if r[0] in entries[r[1]]), (lemma or form, pos))
+        entry = entries[pos].get(lemma, 0)
         if (is_name and entry not in self._lexicon.names) or len(form) == 1:
             entry = 0  # a lone letter is an initial or a label, hardly ever vitamin A
         return lemma, pos, entry, is_name
 
 
+@lru_cache(maxsize=1 << 15)
 def normalise(text: str) -> str:
     """Spell a word as WordNet would. No lemma holds white space."""
     return "_".join(text.lower().replace("’", "'").split())[:LONGEST_LEMMA]

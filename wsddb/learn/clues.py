@@ -64,8 +64,8 @@ def owners(inventory: Inventory, level: Level, senses: Any) -> Any:
 
 def find_clues(sentence: Sentence, targets: Iterable[int]) -> Iterator[Clues]:
     words = sentence.words
-    forms = ["^", "^", *(normalise(word.text) for word in words), "$", "$"]
-    tags = ["^", *(word.tag for word in words), "$"]
+    forms = ["^", "^", *[normalise(word.text) for word in words], "$", "$"]
+    tags = ["^", *[word.tag for word in words], "$"]
     topics = [f"near={word.lemma}" if word.pos in TOPIC_POS else "" for word in words]
     partners: list[list[str]] = [[] for _ in words]
     grammar: list[list[str]] = [[] for _ in words]
@@ -81,13 +81,19 @@ def find_clues(sentence: Sentence, targets: Iterable[int]) -> Iterator[Clues]:
     for index in targets:
         word = words[index]
         capital = ",capital" if index and word.text[:1].isupper() else ""
-        nearby = topics[max(index - TOPIC_REACH, 0) : index + TOPIC_REACH + 1]
+        nearby = dict.fromkeys(topics[max(index - TOPIC_REACH, 0) : index + TOPIC_REACH + 1])
+        nearby.pop("", None)
+        nearby.pop(topics[index], None)
         yield Clues(
             partners[index],
             [*grammar[index], f"previous/{tags[index]}", f"next/{tags[index + 2]}"],
-            ["takes=" + ",".join(sorted(arguments.get(index, ())))],
+            [
+                "takes=" + ",".join(sorted(arguments[index]))
+                if index in arguments
+                else "takes=nothing"
+            ],
             [f"form={word.tag}{capital}"],
             [f"previous={forms[index + 1]}", f"next={forms[index + 3]}"],
             [f"previous2={forms[index]}", f"next2={forms[index + 4]}"],
-            [topic for topic in dict.fromkeys(nearby) if topic and topic != topics[index]],
+            list(nearby),
         )

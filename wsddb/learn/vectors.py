@@ -30,7 +30,7 @@ def missing_documents(connection: Connection) -> list[StoredDocument]:
 
 def add_missing_vectors(store: Store, progress: Progress) -> None:
     """Without the encoder this waits for a later ingest; the counts do not need it."""
-    if not (SHIPPED / "manifest.json").exists() or not Encoder.is_ready():
+    if not Encoder.is_ready():
         return
     with store.read() as connection:
         words = sum(document.word_count for document in missing_documents(connection))

@@ -1,0 +1,117 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import wsddb
+from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, FIRE_DISMISS, clause, write
+from wsddb.evaluation import evaluate
+from wsddb.evaluation.gold import semcor_test_files
+from wsddb.evaluation.scoring import Outcome, calibration_error
+from wsddb.evidence.knowledge import Knowledge
+from wsddb.methods import TagOptions
+from wsddb.resources import nltk_corpus
+from wsddb.storage import documents
+from wsddb.tagging.tagger import Tagger
+
+GOLD = {
+    "one.d0.s0.t0": BANK_LAND,
+    "one.d0.s0.t1": BANK_MONEY,
+    "two.d0.s0.t0": f"{BANK_MONEY} {BANK_LAND}",
+    "two.d0.s0.t1": BANK_MONEY,
+}
+
+
+def key_file(path, keys):
+    return write(path, *(f"{id_} {key}\n" for id_, key in keys.items()))
+
+
+@pytest.fixture
+def data(tmp_path):
+    def text(name):
+        word = '<instance id="{}.d0.s0.t{}" lemma="bank" pos="NOUN">bank</instance>'
+        words = f'{word.format(name, 0)}<wf lemma="and" pos="CONJ">and</wf>{word.format(name, 1)}'
+        return f'<text id="{name}.d0"><sentence id="{name}.d0.s0">{words}</sentence></text>'
+
+    key_file(tmp_path / "set.gold.key.txt", GOLD)
+    return write(tmp_path / "set.data.xml", f"<corpus>{text('one')}{text('two')}</corpus>")
+
+
+def test_outside_answers_share_their_credit(db, data, tmp_path):
+    answers = {
+        "one.d0.s0.t0": BANK_LAND,  # right
+        "one.d0.s0.t1": f"{BANK_MONEY} bank%1:99:00::",  # half right
+        "two.d0.s0.t0": BANK_MONEY,  # one of two gold keys; the fourth has no answer
+    }
+    result = evaluate(db, data, answers=key_file(tmp_path / "answers.key", answers))
+
+    by_subset = {score.subset: score for score in result.scores}
+    everything = by_subset["all"]
+    assert everything[1:5] == (4, 83.3, 62.5, 71.4) and everything.first_sense == 50
+    assert everything.f1_low < everything.f1 < everything.f1_high
+    assert (by_subset["one"].f1, by_subset["two"].f1) == (75, 66.7)
+    assert (by_subset["first senses"].recall, by_subset["other senses"].recall) == (100, 25)
+
+
+@pytest.mark.parametrize("prose", [False, True])
+def test_first_sense_scores_its_own_baseline(db, data, prose):
+    result = evaluate(db, data, "first-sense", prose=prose)
+    assert result.scores[0].f1 == 50
+    assert result == evaluate(db, data, "first-sense", prose=prose)
+
+
+def test_what_was_learned_is_refused_under_any_name(db, data, tmp_path):
+    copy = write(tmp_path / "other.data.xml", data.read_text().replace('text id="', 'text id="x'))
+    key_file(tmp_path / "other.gold.key.txt", GOLD)
+    db.ingest(copy, "leak")
+
+    with pytest.raises(wsddb.WsddbError, match="wsddb forget leak"):
+        evaluate(db, data, "relational")
+
+
+def test_the_signature_follows_the_training_data(db, data, tmp_path):
+    before = evaluate(db, data, "relational").signature
+    db.ingest(write(tmp_path / "a.conllu", clause("owl", FIRE_DISMISS, BOSS)))
+    assert evaluate(db, data, "relational").signature != before
+
+
+def test_calibration_error_is_the_weighted_gap():
+    def outcome(confidence, credit, is_ambiguous=True):
+        return Outcome("", "n", True, True, is_ambiguous, credit, confidence)
+
+    sure = [outcome(0.95, 1), outcome(0.95, 1), outcome(0.95, 0)]
+    outcomes = [*sure, outcome(0.4, 1), outcome(1, 1, is_ambiguous=False)]
+    assert calibration_error(outcomes) == pytest.approx((3 * (0.95 - 2 / 3) + 0.6) / 4)
+
+
+@pytest.mark.parametrize("method", ["stetina", "relational", "contextual"])
+def test_hiding_documents_equals_never_having_had_them(db, tmp_path, method):
+    text, options = "The bank fired the boss. The bank opened.", TagOptions(method, top=20)
+    db.ingest(write(tmp_path / "kept.conllu", clause(BANK_LAND, "fire%2:33:00::", BOSS) * 2))
+    expected = db.tag(text, method=method, top=20)
+    db.ingest(write(tmp_path / "hidden.conllu", clause(BANK_MONEY, FIRE_DISMISS, BOSS) * 3))
+    assert db.tag(text, method=method, top=20) != expected
+
+    with db.store.read() as connection:
+        hidden = documents.training_documents(connection)[1:]
+        tagger = Tagger(connection, Knowledge(connection, db.inventory, hidden), options)
+        blocks = wsddb.database.blocks_of(text, "0")
+        (tagged,) = tagger.tag(db.workers.prepare(blocks, options.needs_encoder))
+    assert tagged.tags == list(expected)
+
+
+def test_semcors_test_files():
+    names = [path.stem for path in semcor_test_files(nltk_corpus("semcor"))]
+    assert len(names) == 15 and names[0] == "br-a01"
+
+
+@pytest.mark.parametrize(("method", "gain"), [("relational", 3), ("contextual", 5)])
+def test_held_out_semcor_beats_the_first_sense_and_writes_nothing(cli, full_location, method, gain):
+    before = Path(full_location).stat().st_mtime_ns
+
+    done = cli("evaluate", "--method", method, "--to", "jsonl", "--db", full_location)
+
+    score = json.loads(done.stdout.splitlines()[0])
+    assert gain < score["f1"] - score["first_sense"] < 12
+    assert score["calibration_error"] < 0.06
+    assert Path(full_location).stat().st_mtime_ns == before
