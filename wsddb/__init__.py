@@ -7,8 +7,9 @@ from wsddb.document import Tag
 from wsddb.errors import WsddbError
 
 if TYPE_CHECKING:
-    from wsddb.database import Database, init, open
+    from wsddb.database import Database
     from wsddb.formats import ReadOptions
+    from wsddb.opening import init, open
     from wsddb.results import Rows, Tags
     from wsddb.sketch import Sketch
     from wsddb.storage.lessons import Lesson
@@ -29,20 +30,23 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Database": "database",
     "Explanation": "tagging.explain",
     "Lesson": "storage.lessons",
     "ReadOptions": "formats",
     "Rows": "results",
     "Sketch": "sketch",
     "Tags": "results",
+    "init": "opening",
+    "open": "opening",
 }
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that worker processes and `--help` do not import SQLAlchemy.
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'wsddb' has no attribute {name!r}")
-    return getattr(import_module(f"wsddb.{_MODULES.get(name, 'database')}"), name)
+    return getattr(import_module(f"wsddb.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

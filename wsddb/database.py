@@ -12,14 +12,12 @@ from collections.abc import Callable, Collection, Generator, Iterable, Iterator,
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import lru_cache
 from itertools import chain, groupby
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from wsddb.document import Block, Document, TaggedBlock
-from wsddb.errors import DatabaseError, InputError, ResourceError
+from wsddb.errors import InputError
 from wsddb.formats import ReadOptions, text_blocks, token_blocks
 from wsddb.loaded import Loaded
-from wsddb.locations import default_database, named_database
 from wsddb.methods import DEFAULT_METHOD, TagOptions
 from wsddb.progress import SILENT, Progress
 from wsddb.queries import run_query
@@ -37,9 +35,8 @@ if TYPE_CHECKING:
     from wsddb.wordnet.inventory import Inventory
     from wsddb.workers import Workers
 
-SEMCOR, TAUGHT = "semcor", "taught"
+TAUGHT = "taught"
 
-Location = str | Path | None
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Text = str | Sequence[str]
 """A string, or one sentence's tokens."""
@@ -213,12 +210,15 @@ class Database:
     def workers(self) -> Workers:
         return self._loaded.workers
 
+    def prepare_encoder(self) -> None:
+        self._loaded.prepare_encoder()
+
     @contextmanager
     def tagger(self, options: TagOptions) -> Iterator[Tagger]:
         from wsddb.tagging.tagger import Tagger
 
         if options.needs_encoder:
-            self._loaded.prepare_encoder()
+            self.prepare_encoder()
         with self.store.read() as connection:
             yield Tagger(connection, self._loaded.knowledge(connection), options)
 
@@ -307,48 +307,3 @@ def _blocks_to_search(text: Text, word: str | int) -> list[Block]:
     """Context stays inside a block, so the word at an offset needs no other."""
     blocks = blocks_of(text, "text")
     return blocks if isinstance(word, str) else [b for b in blocks if b.start <= word][-1:]
-
-
-def open(
-    location: Location = None, *, workers: int | str | None = None, progress: Progress = SILENT
-) -> Database:
-    """Open a database by path or URL; else the one in WSDDB_DB; else the default one.
-
-    The default database makes itself on first use. A named one must exist. `workers` is how many
-    cores to use on long input (by default all), or the address of a Dask scheduler.
-    """
-    named = named_database(location)
-    store = Store(named or default_database())
-    if store.is_ready():
-        return Database(store, progress, workers)
-    store.close()
-    if named:
-        state = "has not been set up" if not store.file or store.file.exists() else "does not exist"
-        raise DatabaseError(f"{store.name} {state}; run `wsddb init` with the same --db")
-    progress.note(f"First run: building {store.name}. This takes a few minutes, once.")
-    return init(workers=workers, progress=progress)
-
-
-def init(
-    location: Location = None,
-    *,
-    empty: bool = False,
-    workers: int | str | None = None,
-    progress: Progress = SILENT,
-) -> Database:
-    """Make a database with WordNet and, unless `empty`, SemCor. An unfinished one is finished."""
-    from wsddb.learn.setup import install_wordnet
-    from wsddb.resources import nltk_corpus
-
-    database = Database(Store(named_database(location) or default_database()), progress, workers)
-    install_wordnet(database.store, progress)
-    if not empty:
-        for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:
-            raise failure
-    database.store.mark_ready()
-    if not empty and TagOptions().needs_encoder:
-        try:
-            database._loaded.prepare_encoder()
-        except ResourceError as error:  # the other methods, SQL and sketches do not need it
-            progress.note(f"The database is usable, but the contextual method is not: {error}")
-    return database
