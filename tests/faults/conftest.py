@@ -9,7 +9,8 @@ from wsddb.wordnet.importer import wordnet_rows
 @pytest.fixture(scope="session")
 def wordnet():
     """The small WordNet's rows, so that no other process need load NLTK's reader."""
-    return dict(wordnet_rows(open_wordnet(), small_wordnet()))
+    tables = wordnet_rows(open_wordnet(), small_wordnet())
+    return {name: list(rows) for name, rows in tables.items()}
 
 
 @pytest.fixture(autouse=True)
