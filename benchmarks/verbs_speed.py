@@ -4,7 +4,7 @@
     python benchmarks/verbs_speed.py cluster NEWS_DATABASE
 
 Both work on a copy of the SQLite file, on one core. `ingest` takes nltk:reuters and nltk:brown by
-default, about eight minutes in all; nltk:reuters/test is a quick sample.
+default, about six minutes in all; nltk:reuters/test is a quick sample.
 """
 
 import resource
@@ -13,8 +13,8 @@ import statistics
 import sys
 import tempfile
 import time
-from collections import deque
 
+import spacy
 from verbs_accuracy import PAPER_SETS
 
 import wsddb
@@ -24,6 +24,9 @@ from wsddb.learn.inputs import file_inputs
 from wsddb.resources import parser_model
 from wsddb.verbs import senses
 from wsddb.verbs.names import VerbError
+
+SAMPLE_EVERY = 4
+"""spaCy alone is timed on one paragraph in this many."""
 
 
 def timed(work, *arguments) -> tuple[float, float]:
@@ -39,14 +42,19 @@ def ingest(db: wsddb.Database, *corpora: str) -> None:
     texts = [" ".join(text.split()) for block in blocks for text in PARAGRAPH.findall(block.text)]
     ours = timed(db.ingest, corpora)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    # The very components that wsddb runs, on text that is already in memory.
-    alone = timed(deque, Parser(parser_model()).nlp.pipe(texts), 0)
     words = sum(size.words for size in db.corpora())
-    rows = [
-        (clock, round(words / ours[i]), round(words / alone[i]), alone[i] / ours[i], megabytes)
-        for i, clock in enumerate(("wall", "CPU"))
-    ]
-    columns = ["clock", "ingest words/s", "spaCy words/s", "share", "peak MB"]
+    pipelines = {
+        "tags and trees": Parser(parser_model()).nlp,  # the very components that wsddb runs
+        "with its lemmatiser": spacy.load(parser_model(), exclude=["ner"]),
+    }
+    rows = []
+    for name, nlp in pipelines.items():
+        lengths: list[int] = []
+        alone = timed(lengths.extend, map(len, nlp.pipe(texts[::SAMPLE_EVERY])))
+        for clock, mine, its in zip(("wall", "CPU"), ours, alone, strict=True):
+            speeds = round(words / mine), round(sum(lengths) / its)
+            rows.append((name, clock, *speeds, speeds[0] / speeds[1], megabytes))
+    columns = ["spaCy alone", "clock", "ingest words/s", "spaCy words/s", "share", "peak MB"]
     write_rows(columns, rows, "table", sys.stdout)
 
 

@@ -205,3 +205,14 @@ def test_the_commands(sqlite, text, cli):
     }
     scored = run("evaluate", "eat=cook", "drink=sip", "--to", "csv").stdout.splitlines()
     assert scored[-1] == "all,2,16,1.0,1.0,0.5"
+
+
+def test_pseudo_verbs_are_drawn_with_their_cues(db, text, tmp_path):
+    with pytest.raises(VerbError, match="too little text"):
+        evaluate.draw_pseudo_verbs(db.store)
+    db.ingest([write(tmp_path / f"{n}.conllu", text.read_text()) for n in range(3)])
+    drawn = evaluate.draw_pseudo_verbs(db.store)
+    assert drawn == evaluate.draw_pseudo_verbs(db.store)
+    assert {len(pseudo) for pseudo in drawn} == {2, 3}
+    alike = [{"eat", "cook"}, {"drink", "sip"}, {"close", "open"}, {"close", "end"}]
+    assert all(set(pair) in alike for pseudo in drawn for pair in pseudo.items())

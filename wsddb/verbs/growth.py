@@ -13,10 +13,10 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 from scipy.special import softmax
 
-RIDGE = 0.25
+SEED_RIDGE, FINAL_RIDGE = 0.25, 3.0
 CUE_SIZE = 100
 """Each cue weighs as much as this many sentences, however common it is."""
-CENTRING = 0.5
+CENTRING = 0.25
 """How much of a cue's head start over all the verb's sentences is taken for bias and removed."""
 
 ROUNDS = 6
@@ -33,15 +33,15 @@ class Model(NamedTuple):
 
     weights: np.ndarray
     rarity: np.ndarray
-    seed: np.ndarray
+    regressed: np.ndarray
     grown: np.ndarray
     bias: np.ndarray
 
     def shares(self, columns: Sequence[int]) -> np.ndarray:
         """What each of one occurrence's signs adds to each sense's score."""
         rarity = self.rarity[columns]
-        seed = self.seed[columns] * (rarity / (np.linalg.norm(rarity) or 1))[:, None]
-        return seed + self.grown[columns] / np.sqrt(self.weights[columns].sum() or 1)
+        regressed = self.regressed[columns] * (rarity / (np.linalg.norm(rarity) or 1))[:, None]
+        return regressed + self.grown[columns] / np.sqrt(self.weights[columns].sum() or 1)
 
 
 def learn(
@@ -57,11 +57,16 @@ def learn(
     rate = (own.mean(axis=0) + np.mean([cue.mean(axis=0) for cue in cues], axis=0)) / 2
     rarity = np.sqrt(weights) * np.log1p(1 / (rate + 1 / own.shape[0]))
     seed = _tell_cues_apart([_unit_rows(cue, rarity) for cue in cues], trust)
-    scores = _unit_rows(own, rarity) @ seed
+    rows = _unit_rows(own, rarity)
+    scores = rows @ seed
     bias = -CENTRING * scores.mean(axis=0)
     spread = _spread(scores + bias)
-    grown, prior = _grow(own, (scores + bias) / spread, weights)
-    return Model(weights, rarity, seed / spread, grown, bias / spread + prior)
+    grown, prior, scores = _grow(own, (scores + bias) / spread, weights)
+    # Naive Bayes counts related signs twice, so it is averaged with a regression on its beliefs.
+    refit = _regress(rows, softmax(scores, axis=1), FINAL_RIDGE)
+    refit *= _spread(_centred(scores)) / _spread(rows @ refit)
+    linear = (seed / spread + refit) / 2
+    return Model(weights, rarity, linear, grown / 2, (bias / spread + prior) / 2)
 
 
 def _unit_rows(matrix: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
@@ -73,15 +78,22 @@ def _tell_cues_apart(cues: Sequence[sparse.csr_array], trust: Sequence[np.ndarra
     sizes = np.array([cue.shape[0] for cue in cues])
     emphasis = np.sqrt(np.concatenate([CUE_SIZE * rows / rows.sum() for rows in trust]))
     examples = sparse.diags_array(emphasis) @ sparse.vstack(cues, format="csr")
-    answers = np.repeat(np.eye(len(cues)) - 1 / len(cues), sizes, axis=0) * emphasis[:, None]
-    fits = [lsqr(examples, column, damp=RIDGE**0.5, atol=1e-4)[0] for column in answers.T]
+    answers = np.repeat(np.eye(len(cues)), sizes, axis=0) * emphasis[:, None]
+    return _regress(examples, answers, SEED_RIDGE)
+
+
+def _regress(examples: sparse.csr_array, answers: np.ndarray, ridge: float) -> np.ndarray:
+    fits = [lsqr(examples, one, damp=ridge**0.5, atol=1e-4)[0] for one in _centred(answers).T]
     return _centred(np.column_stack(fits))
 
 
 def _grow(
     own: sparse.csr_array, seeded: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Refit naive Bayes to its own beliefs, in which confident sentences count most."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Refit naive Bayes to its own beliefs, in which confident sentences count most.
+
+    Gives what each sign adds to each sense, each sense's prior, and the sentences' last scores.
+    """
     size = own.shape[0]
     usual = ((own.sum(axis=0) + 0.5) / size)[:, None]
     lengths = np.sqrt(own @ weights)[:, None]
@@ -98,8 +110,9 @@ def _grow(
         own_vote = beliefs * (own @ (grown - evidence(np.maximum(counts - 1, 0), totals)))
         scores = _centred(own @ grown - own_vote) / lengths
         scale, prior = strength / _spread(scores), strength * np.log(totals / size + 0.001)
-        beliefs = softmax(seeded + scale * scores + prior, axis=1)
-    return scale * _centred(grown), prior
+        scores = seeded + scale * scores + prior
+        beliefs = softmax(scores, axis=1)
+    return scale * _centred(grown), prior, scores
 
 
 def _centred(scores: np.ndarray) -> np.ndarray:
