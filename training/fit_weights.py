@@ -3,9 +3,10 @@
 Each fold of SemCor is scored with its own documents, and the test files, hidden from the counts.
 The weights maximise the likelihood of the gold senses over whole trees. Nothing is random.
 
-WordNet's sense order was counted from SemCor, held-out documents included, so on them it looks far
-better than it is. It is left out of the fit and added afterwards, with a weight that suits held-out
-SemCor and SemEval-2007 (DEV) alike. The sharpness of the probabilities is set on both too.
+Two weights are set, not fitted. WordNet's sense order was counted from SemCor, held-out documents
+included, so on them it looks far better than it is; its weight suits held-out SemCor and
+SemEval-2007 (DEV) alike. Stored vectors are too few in the folds to fit; their weight lets five
+like examples outweigh a prior of about forty to one. Last, all are scaled for calibration on both.
 """
 
 from __future__ import annotations
@@ -34,9 +35,9 @@ from wsddb.tagging.relational import DISCOURSE, WEIGHTS_FILE, Evidence, Weights,
 from wsddb.tagging.tagger import METHODS, batch_of
 
 FOLDS = 4
-ORDER, ORDER_WEIGHT = "prior.order", 1.0
+SET_WEIGHTS = {"prior.order": 1.0, "encoder.stored": 25.0}
 COLUMNS = 3
-SHRINKAGE, SHRINKAGE_BY_POS = 2.0, 40.0
+SHRINKAGE, SHRINKAGE_BY_POS = 5.0, 200.0
 """Pull each standardised weight towards zero, and each part of speech's towards their mean."""
 IMPOSSIBLE = -1e4
 
@@ -105,7 +106,7 @@ def loss_and_gradient(data: Sequence[Labelled], weights: Weights) -> tuple[float
 def fit(data: Sequence[Labelled], without: Collection[str] = ()) -> Weights:
     """`without` names kinds of evidence whose weights stay at zero."""
     spreads = _spreads(data[0].evidence)
-    names = [n for n in spreads if n != ORDER and n.partition(".")[0] not in without]
+    names = [n for n in spreads if n not in SET_WEIGHTS and n.partition(".")[0] not in without]
     scale = np.array([spreads[name] for name in names])[:, None]
 
     def unpack(flat: np.ndarray) -> Weights:
@@ -135,8 +136,8 @@ def _spreads(evidence: Evidence) -> dict[str, float]:
 
 
 def finish(weights: Weights, *data_sets: Sequence[Labelled]) -> Weights:
-    """Add WordNet's order, and scale all weights so that the probabilities suit each data set."""
-    weights = weights | {ORDER: np.full(COLUMNS, ORDER_WEIGHT)}
+    """Add the set weights, and scale all so that the probabilities suit each data set."""
+    weights = weights | {n: np.full(COLUMNS, w) for n, w in SET_WEIGHTS.items() if n in weights}
 
     def scaled(sharpness: float) -> Weights:
         # The discourse weight multiplies scores that are scaled already.

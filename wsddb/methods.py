@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wsddb.errors import WsddbError
 
 METHOD_NAMES = ("first-sense", "stetina", "relational", "contextual")
-DEFAULT_METHOD = "relational"
+DEFAULT_METHOD = "contextual"
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,10 @@ from wsddb.storage import wordnet as stored
 
 POS_DIGIT = {"noun": 1, "verb": 2, "adj": 3, "adv": 4}
 
-CLOSE = (0.4, 0.6)
-"""Cosines above which a word begins to resemble a sense's stored words, and clearly does."""
+UNRELATED = 0.55
+"""The usual cosine between a word and the stored words of one of its other senses."""
+ENOUGH = 3
+"""This many stored words earn half the trust that very many would."""
 
 
 class EncodedEvidence:
@@ -52,11 +54,13 @@ class EncodedEvidence:
         cosines = candidates.dot(self._means.items, slots, nodes, words)[:, 0]
         # Stored words matter as far as they are all that is known of the sense.
         counts = self._counts.items[slots]
-        trust = counts / (self._sense_counts[batch.senses] + 1)
-        features = {"encoder.sense": trained, "encoder.gloss": gloss}
-        for floor in CLOSE:
-            features[f"encoder.stored-over-{floor}"] = trust * np.maximum(cosines - floor, 0)
-        return features
+        share = counts / np.maximum(self._sense_counts[batch.senses], 1)
+        trust = share * counts**2 / (counts**2 + ENOUGH**2)
+        return {
+            "encoder.sense": trained,
+            "encoder.gloss": gloss,
+            "encoder.stored": trust * np.maximum(cosines - UNRELATED, 0),
+        }
 
     def _fetch(self, connection: Connection, senses: np.ndarray) -> np.ndarray:
         missing = np.unique(senses[self._slots[senses] < 0])

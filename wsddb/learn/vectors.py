@@ -33,20 +33,23 @@ def add_missing_vectors(store: Store, progress: Progress) -> None:
     if not Encoder.is_ready():
         return
     with store.read() as connection:
-        words = sum(document.word_count for document in missing_documents(connection))
-    with progress.task("Encoding", words, "words") as advance:
-        while words:
-            with store.write() as connection:
-                words, added = 0, Sums()
+        waiting = missing_documents(connection)
+    with progress.task("Encoding", sum(d.word_count for d in waiting), "words") as advance:
+        while waiting:
+            # Encoding is slow, so it is done before the turn to write is taken.
+            encoded, words = {}, 0
+            with store.read() as connection:
                 for document in missing_documents(connection):
-                    found = encode_document(connection, document)
-                    added.merge(vectors.save(connection, _encoder().identity, document.id, found))
+                    encoded[document] = list(encode_document(connection, document))
                     advance(document.word_count)
                     if (words := words + document.word_count) >= WORDS_PER_TRANSACTION:
                         break
-                else:
-                    words = 0
-                vectors.change(connection, _encoder().identity, added)
+            with store.write() as connection:
+                added, identity = Sums(), _encoder().identity
+                for document in encoded.keys() & missing_documents(connection):
+                    added.merge(vectors.save(connection, identity, document.id, encoded[document]))
+                vectors.change(connection, identity, added)
+                waiting = missing_documents(connection)
 
 
 def encode_document(connection: Connection, document: StoredDocument) -> Iterator[WordVector]:

@@ -1,0 +1,41 @@
+"""Tag each paragraph of a file as a text of its own: INTERFACE METHOD FILE. Set WSDDB_DB."""
+
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def python(method, texts):
+    import wsddb
+
+    with wsddb.open() as db:
+        return sum(map(len, db.pipe(texts, method=method)))
+
+
+def spacy(method, texts):
+    from wsddb.analysis.parser import Parser
+    from wsddb.resources import parser_model
+
+    nlp = Parser(parser_model()).nlp
+    nlp.add_pipe("wsddb", config={"method": method})
+    return sum(map(len, nlp.pipe(texts, batch_size=64)))
+
+
+def http(method, texts):
+    sys.path.append(str(Path(__file__).parent.parent))
+    from web import served
+
+    def ask(text):
+        return len(
+            client.post("/tag", json={"text": text, "method": method}).raise_for_status().json()
+        )
+
+    with served(None) as client, ThreadPoolExecutor(2 * os.cpu_count()) as pool:
+        return sum(pool.map(ask, texts))
+
+
+if __name__ == "__main__":
+    interface, method, file = sys.argv[1:]
+    paragraphs = Path(file).read_text(encoding="utf-8").split("\n\n")
+    globals()[interface](method, [" ".join(paragraph.split()) for paragraph in paragraphs])
