@@ -11,15 +11,14 @@ import argparse
 import filecmp
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-import psutil
+from measuring import WSDDB, timed
 
 import wsddb
 from wsddb.formats import write_rows
@@ -33,20 +32,6 @@ WORDS_PER_FILE = 500
 DOCUMENT_TABLES = ("documents", "sentences", "words", "word_senses", "relations")
 PADDED_IDS = ("id", "document_id", "sentence_id")
 PADDED_TEXT = ("origin", "path", "lemma", "head_lemma", "clue", "noun")
-
-
-def run(*arguments, output=subprocess.DEVNULL):
-    """Seconds, and the peak of the megabytes that the command and its workers held together."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "wsddb", *map(str, arguments)], stdout=output)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.1)
-    if process.returncode:
-        sys.exit(f"wsddb {arguments[0]} failed")
-    return time.perf_counter() - start, peak / 1e6
 
 
 def prose(words):
@@ -83,7 +68,7 @@ def stream(options, folder):
         for some in (pieces[::10], pieces):
             path = save(some, folder / f"{shape}{len(some)}", shape)
             tag = "tag", "-i", path, "--to=jsonl", "--method", options.method
-            seconds, memory = run(*tag, "--db", options.database)
+            seconds, memory = timed(*WSDDB, *tag, "--db", options.database)
             first = first or (seconds, memory)
             words = sum(len(piece.split()) for piece in some)
             yield shape, words, seconds, round(memory), seconds / first[0], memory / first[1]
@@ -159,11 +144,11 @@ def postgres(options, folder):
     files = sorted(nltk_corpus("semcor").rglob("br-*.xml"))[: options.documents]
     text, columns = save(prose(options.words), folder / "text.txt"), []
     for number, location in enumerate((folder / "local.sqlite", options.url)):
-        wordnet, _ = run("init", "--empty", "--db", location)
-        semcor, _ = run("ingest", *files, "--corpus=semcor", "--db", location)
+        wordnet, _ = timed(*WSDDB, "init", "--empty", "--db", location)
+        semcor, _ = timed(*WSDDB, "ingest", *files, "--corpus=semcor", "--db", location)
         with (folder / f"{number}.jsonl").open("wb") as output:
             tag = "tag", "-i", text, "--to=jsonl", "--method", options.method
-            tagging, _ = run(*tag, "--db", location, output=output)
+            tagging, _ = timed(*WSDDB, *tag, "--db", location, output=output)
         columns.append((wordnet, semcor, wordnet + semcor, tagging))
     if not filecmp.cmp(folder / "0.jsonl", folder / "1.jsonl", shallow=False):
         sys.exit("the two databases gave different tags")

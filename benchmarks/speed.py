@@ -68,7 +68,8 @@ class Bench:
                 method, words, *WSDDB, "tag", "-i", file, "--to=jsonl", "--method", method
             )
         file, words = self.text()
-        yield self.row("spaCy's parse alone", words, *program("spacy_alone"), file)
+        for kind in ("stock", "tuned"):
+            yield self.row(f"spaCy's parse, {kind}", words, *program("spacy_alone"), file, kind)
         file, words = self.text(SHARE["bert"])
         yield self.row("BERT-base pass", words, *program("bert_base"), file, times_itself=True)
         if self.pywsd:

@@ -154,6 +154,7 @@ class Database:
         """Take a corpus out again. Returns how many documents it held."""
         from wsddb.learn.ingest import forget
 
+        self._catch_up()  # a run that was killed just after forgetting this corpus left that undone
         forgotten = forget(self.store, self.inventory, corpus, self.progress)
         self._catch_up()
         return forgotten

@@ -7,7 +7,6 @@ from pathlib import Path
 from wsddb.database import Database
 from wsddb.errors import DatabaseError, ResourceError
 from wsddb.locations import default_database, named_database
-from wsddb.methods import TagOptions
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Store
 
@@ -50,12 +49,11 @@ def init(
     database = Database(Store(named_database(location) or default_database()), progress, workers)
     install_wordnet(database.store, progress)
     if not empty:
+        try:
+            database.prepare_encoder()  # first, so that ingesting stores the vectors too
+        except ResourceError as error:
+            progress.note(f"Only the contextual method needs the encoder, so going on: {error}")
         for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:
             raise failure
     database.store.mark_ready()
-    if not empty and TagOptions().needs_encoder:
-        try:
-            database.prepare_encoder()
-        except ResourceError as error:  # the other methods, SQL and sketches do not need it
-            progress.note(f"The database is usable, but the contextual method is not: {error}")
     return database

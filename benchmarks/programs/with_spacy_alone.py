@@ -1,17 +1,26 @@
-"""spaCy's tagger and parser, the components that wsddb runs, on every core and nothing else."""
+"""spaCy's tagger and parser on every core, and nothing else: FILE stock|tuned.
+
+Stock is as `spacy.load` gives them, and tuned is as wsddb runs them.
+"""
 
 import os
 import sys
 from multiprocessing import Pool
 from pathlib import Path
 
-from wsddb.analysis.parser import Parser
+from wsddb.analysis.parser import UNUSED_COMPONENTS, Parser
 from wsddb.resources import parser_model
 from wsddb.workers.local import ONE_THREAD
 
 
 def parse(paragraphs):
-    return sum(map(len, Parser(parser_model()).nlp.pipe(paragraphs, batch_size=64)))
+    import spacy
+
+    if sys.argv[2] == "stock":
+        nlp = spacy.load(parser_model(), exclude=UNUSED_COMPONENTS)
+    else:
+        nlp = Parser(parser_model()).nlp
+    return sum(map(len, nlp.pipe(paragraphs, batch_size=64)))
 
 
 if __name__ == "__main__":

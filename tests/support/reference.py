@@ -6,7 +6,9 @@ from wsddb.cli import app
 
 
 def sections(command, names, parent=None):
-    context = command.make_context(names[-1], [], parent, resilient_parsing=True, terminal_width=100)
+    context = command.make_context(
+        names[-1], [], parent, resilient_parsing=True, terminal_width=100
+    )
     yield f"## {' '.join(names)}\n\n```text\n{command.get_help(context)}\n```\n"
     for name, below in getattr(command, "commands", {}).items():
         yield from sections(below, [*names, name], context)

@@ -32,8 +32,12 @@ class Parser:
     def nlp(self) -> Language:
         import spacy
         from spacy.util import compile_infix_regex
+        from thinc.api import NumpyOps, set_current_ops, use_ops
 
-        nlp = spacy.load(self._model, exclude=UNUSED_COMPONENTS)
+        # NumPy's matrix products are up to twice as fast as those that spaCy brings along.
+        with use_ops("numpy"):
+            set_current_ops(NumpyOps(use_blis=False))
+            nlp = spacy.load(self._model, exclude=UNUSED_COMPONENTS)
         infixes = [*(nlp.Defaults.infixes or ()), BRACKET_INSIDE_WORD]
         tokenizer: Any = nlp.tokenizer
         tokenizer.infix_finditer = compile_infix_regex(infixes).finditer

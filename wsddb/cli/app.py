@@ -18,6 +18,7 @@ from typer.core import TyperGroup
 from wsddb.cli import judging, learning, maintenance, querying, serving, tagging, verbs
 from wsddb.cli.console import ConsoleLog, complain, without_passwords
 from wsddb.errors import WsddbError
+from wsddb.garbage import collect_less_often
 
 CLOSED_PIPE = 141
 """The status that a shell reports for any program whose reader has gone."""
@@ -89,6 +90,7 @@ def about(
 
 
 def main() -> None:
+    collect_less_often()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.getLogger("wsddb").addHandler(ConsoleLog())

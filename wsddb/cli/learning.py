@@ -28,7 +28,9 @@ def init(
 
 
 def ingest(
-    paths: Annotated[list[str], typer.Argument(help="Files, folders, or - for standard input.")],
+    paths: Annotated[
+        list[str], typer.Argument(help="Files, folders, nltk:NAME, or - for standard input.")
+    ],
     corpus: Annotated[
         str | None, typer.Option(help="The corpus to add to. Default: the file's or folder's name.")
     ] = None,

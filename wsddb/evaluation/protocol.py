@@ -70,6 +70,8 @@ def evaluate(
     options, wanted = options or ReadOptions(), TagOptions(method)
     if answers and not data:
         raise WsddbError("answers can be scored only against a Raganato data file; name one")
+    if wanted.needs_encoder and not answers:
+        database.prepare_encoder()
     paths = [data] if data else semcor_test_files(nltk_corpus("semcor", database.progress))
     with database.store.read() as connection:
         blocks = read_gold(database, connection, paths, options)

@@ -23,6 +23,7 @@ from typing import IO, Any
 from wsddb.analysis import Lexicon
 from wsddb.document import Block
 from wsddb.errors import WsddbError
+from wsddb.garbage import collect_less_often
 from wsddb.workers.preparer import Prepared, Preparer
 
 TRIES = 3
@@ -95,6 +96,7 @@ class Processes:
 
 def work() -> None:
     """A worker's whole life."""
+    collect_less_often()
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt), os.fdopen(os.dup(1), "wb") as out:
         os.dup2(2, 1)  # what a library prints must not reach the pipe
         preparer = Preparer(*pickle.loads(_receive(sys.stdin.buffer)))
