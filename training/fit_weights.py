@@ -26,6 +26,7 @@ from training.splits import fitting_files, training_files
 from wsddb.decode import Marginals, sweep
 from wsddb.evaluation.gold import semcor_test_files
 from wsddb.evaluation.protocol import read_gold
+from wsddb.evidence.batch import Batch
 from wsddb.evidence.knowledge import Knowledge
 from wsddb.formats import ReadOptions
 from wsddb.methods import TagOptions
@@ -43,13 +44,14 @@ IMPOSSIBLE = -1e4
 
 
 class Labelled(NamedTuple):
+    batch: Batch
     evidence: Evidence
     is_gold: np.ndarray
 
     @property
     def is_scored(self) -> np.ndarray:
         """Which words have a gold sense."""
-        return self.evidence.forest.candidates.sum(self.is_gold) > 0
+        return self.batch.candidates.sum(self.is_gold) > 0
 
 
 def folds(method: str, semcor: Path) -> list[list[Path]]:
@@ -72,7 +74,7 @@ def gather(database: wsddb.Database, method: str, paths: Sequence[Path]) -> Iter
             pairs = zip(batch.candidates.owner.tolist(), batch.senses.tolist(), strict=True)
             is_gold = np.array([sense in batch.words[node].senses for node, sense in pairs])
             scorer = knowledge.part(connection, METHODS[method])
-            yield Labelled(scorer.gather(connection, batch), is_gold)  # type: ignore[attr-defined]
+            yield Labelled(batch, scorer.gather(connection, batch), is_gold)  # type: ignore[attr-defined]
 
 
 def loss_and_gradient(data: Sequence[Labelled], weights: Weights) -> tuple[float, Weights]:

@@ -55,7 +55,7 @@ class Word:
     parts: tuple[int, ...] = ()
     """Set by analysis on a multiword's first token: the indices of all its tokens."""
     is_name: bool = False
-    """Set by analysis: only the senses that WordNet capitalises are possible."""
+    """Set by analysis: only the senses that a name can have are possible."""
     senses: tuple[int, ...] = ()
     """The database's ids for `keys`, set when the word is stored."""
 

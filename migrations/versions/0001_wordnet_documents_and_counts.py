@@ -160,6 +160,7 @@ def upgrade() -> None:
         sa.Column("number", sa.SmallInteger(), nullable=False),
         sa.Column("synset_id", sa.Integer(), nullable=False),
         sa.Column("capitalised", sa.Boolean(), nullable=False),
+        sa.Column("can_be_name", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["lemma_id"], ["lemmas.id"]),
         sa.ForeignKeyConstraint(["synset_id"], ["synsets.id"]),
         sa.PrimaryKeyConstraint("id"),

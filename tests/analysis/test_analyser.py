@@ -46,6 +46,9 @@ def file_blocks(path, content):
         ("The war broke out in May.", "broke out", "break_out.v"),
         ("She is a well-known author.", "well-known", "well-known.a"),
         ("They flew to New York.", "New York", "new_york.n"),
+        ("They re-elected the mayor.", "re-elected", "reelect.v"),
+        ("A retired judge spoke.", "retired", "retired.a"),
+        ("We read about Albert Einstein.", "Albert Einstein", "albert_einstein.n"),
         ("He gave the habit up.", "gave", "give_up.v"),
     ],
 )
@@ -62,6 +65,7 @@ def test_lemmas(full_db, text, word, expected):
         ("They have to leave, and we are going to stay.", ["have", "are", "going"]),
         ("He glorped the teapot.", ["glorped"]),
         ("We met Mrs. Butcher and Tom Plumber.", ["Butcher", "Plumber"]),
+        ("Anne and Walter kept the old ones.", ["Anne", "Walter", "ones"]),
         ("might snowfall", ["might"]),
     ],
 )

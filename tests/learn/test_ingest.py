@@ -125,7 +125,7 @@ def test_another_wordnet_version_is_refused(db, tmp_path):
 
 def test_either_spelling_of_a_satellite_and_several_keys_are_learned(db, tmp_path):
     words = """<word surface_form="huge" lemma="huge" pos="JJ" wn30_key="huge%3:00:01:large:00"/>
-        <word surface_form="bank" lemma="bank" pos="NN" wn30_key="bank%1:14:00::;bank%1:17:01::"/>"""
+        <word surface_form="bank" pos="NN" wn30_key="bank%1:14:00::;bank%1:17:01::"/>"""
     body = f"<document><paragraph><sentence>{words}</sentence></paragraph></document>"
     db.ingest(write(tmp_path / "a.xml", f"<corpus>{body}</corpus>"))
 

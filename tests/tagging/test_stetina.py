@@ -38,7 +38,7 @@ def test_the_papers_modern_building(server):
         "synsets": [(i, name, pos[name], i, int(pos[name] == "a"), "") for name, i in ids.items()],
         "synset_links": links,
         "lemmas": [(i, name, pos[name], 0, False) for name, i in ids.items()],
-        "senses": [(i, name, i, 1, i, False) for name, i in ids.items()],
+        "senses": [(i, name, i, 1, i, False, False) for name, i in ids.items()],
     }
     kind = RelationType("adjective", "", "n", "a", "before")
     pairs = [("airport", "new"), ("music3", "classical")]

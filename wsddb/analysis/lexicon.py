@@ -45,7 +45,7 @@ class Lexicon:
     frequencies: dict[int, int] = field(default_factory=dict)
     """How often WordNet's makers met a lemma, where they did."""
     names: set[int] = field(default_factory=set)
-    """The lemmas that have a capitalised sense."""
+    """The lemmas with a sense that a name can have."""
     irregular: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     def base_forms(self, form: str, pos: str) -> list[str]:

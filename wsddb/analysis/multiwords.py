@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from wsddb.analysis.lexicon import PARTS_OF_SPEECH, Lexicon
-from wsddb.analysis.words import AUXILIARY_LABELS, normalise
+from wsddb.analysis.words import AUXILIARY_LABELS, OTHER_CLASSES, normalise
 from wsddb.document import Word
 
 PARTICLE_LABELS = frozenset(["prt", "compound:prt"])
@@ -55,6 +55,8 @@ class MultiwordFinder:
             elif forms[start] in self._beginnings or word.lemma in self._beginnings:
                 for parts, key in sorted(self._runs(words, forms, start), reverse=True):
                     yield from self._readings(words, parts, key)
+            if start + 2 < len(words) and forms[start + 1] == "-":
+                yield from self._closed_up(words, forms, start)
         for index, word in enumerate(words):
             if word.label in PARTICLE_LABELS and word.head is not None and 0 <= word.head < index:
                 verb = words[word.head]
@@ -65,7 +67,8 @@ class MultiwordFinder:
         self, words: list[Word], forms: list[str], start: int
     ) -> Iterator[tuple[tuple[int, ...], str]]:
         """Runs of tokens from `start` that spell a multiword, each as written or as its lemma."""
-        beginnings = {forms[start], words[start].lemma} & self._beginnings
+        uninflected = words[start].lemma if words[start].pos in ("n", "v") else forms[start]
+        beginnings = {forms[start], uninflected} & self._beginnings
         for index in range(start + 1, len(words)):
             if not beginnings:
                 return
@@ -75,6 +78,17 @@ class MultiwordFinder:
                 parts = tuple(range(start, index + 1))
                 yield from ((parts, key) for key in keys if key in self._lemmas)
                 beginnings = keys & self._beginnings
+
+    def _closed_up(self, words: list[Word], forms: list[str], start: int) -> Iterator[Match]:
+        """A hyphenated word that WordNet spells solid, such as re-elected or break-up."""
+        first, hyphen, last = words[start : start + 3]
+        is_given = first.keys or first.id or last.keys or last.id
+        if is_given or first.is_name or (first.end, hyphen.end) != (hyphen.start, last.start):
+            return
+        for pos in OTHER_CLASSES.get(last.pos, OTHER_CLASSES["n"]):
+            lemma = self._lexicon.lemma(forms[start] + forms[start + 2], pos, last.tag)
+            if lemma in self._lexicon.entries[pos]:
+                yield (start, start + 1, start + 2), lemma, pos
 
     def _rest_of_tagged(self, words: list[Word], forms: list[str], start: int) -> Iterator[Match]:
         """A multiword's sense key may sit on its first token alone, as in CoNLL-U."""

@@ -45,7 +45,7 @@ GRAMMATICAL_TAGS = frozenset(["MD", "WRB", "EX"])
 NEGATIONS = frozenset(["not", "n't"])
 # Taggers call these nouns, and WordNet lists some of them, but they are pronouns.
 PRONOUNS = frozenset(
-    ["i", "none"]
+    ["i", "none", "one", "ones"]
     + [a + b for a in ("some", "any", "every", "no") for b in ("thing", "one", "body")]
 )
 

@@ -48,7 +48,7 @@ def refuse_if_learned(
         if learned and len(learned) >= LEARNED_SHARE * len(corpora):
             raise WsddbError(
                 f"the database has learned from {document.name} (in the corpus {learned[0]!r}), so"
-                f" its score would mean nothing; run `wsddb forget {learned[0]}` or use another --db"
+                f" a score would mean nothing; run `wsddb forget {learned[0]}` or use another --db"
             )
 
 

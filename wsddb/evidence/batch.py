@@ -64,7 +64,7 @@ class Batch:
         every = Ragged(inventory.sense_count[self.entries])
         senses = every.spread(inventory.first_sense[self.entries]) + every.rank
         is_name = np.array([word.is_name and word.entry > 0 for word in self.words], dtype=bool)
-        possible = inventory.capitalised[senses] | ~every.spread(is_name)
+        possible = inventory.can_be_name[senses] | ~every.spread(is_name)
         self.candidates = Ragged(every.sum(possible))
         self.senses = senses[possible]
         """Each candidate's sense. A word's candidates are in WordNet's order."""

@@ -125,6 +125,7 @@ senses = Table(
     required("number", SmallInteger),
     required("synset_id", Integer, ForeignKey("synsets.id"), index=True),
     required("capitalised", Boolean),
+    required("can_be_name", Boolean),
     Index(None, "lemma_id", "number"),
 )
 

@@ -60,9 +60,8 @@ def irregular_forms(connection: Connection) -> list[tuple[str, str, str]]:
 
 
 def sense_columns(connection: Connection) -> list[np.ndarray]:
-    """Every sense's id, lemma, synset and whether it is capitalised."""
-    columns = (senses.c.id, senses.c.lemma_id, senses.c.synset_id, senses.c.capitalised)
-    return bulk.integer_columns(connection, columns)
+    names = ("id", "lemma_id", "synset_id", "capitalised", "can_be_name")
+    return bulk.integer_columns(connection, [senses.c[name] for name in names])
 
 
 def synset_columns(connection: Connection) -> list[np.ndarray]:

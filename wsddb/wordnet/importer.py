@@ -86,14 +86,20 @@ def _lemmas_and_senses(
     terms = {lemma: term for term, lemma in enumerate(sorted({key[1] for key in entries}), 1)}
     for id_, pos, lemma in sorted((lemma_id(terms[key[1]], key[0]), *key) for key in entries):
         found = entries[pos, lemma]
-        can_be_name = False
-        for number, key, place, _frequency in sorted(found):
+        for number, key, place, frequency in sorted(found):
             spellings = [name for name in synsets[place].lemma_names() if name.lower() == lemma]
             capitalised = any(name != lemma for name in spellings)
-            can_be_name |= capitalised
-            senses.append((len(senses) + 1, key, id_, number, ids[place], capitalised))
+            is_name = capitalised and not _is_namesake(lemma, synsets[place], frequency)
+            senses.append((len(senses) + 1, key, id_, number, ids[place], capitalised, is_name))
+        can_be_name = any(sense[-1] for sense in senses[-len(found) :])
         lemmas.append((id_, lemma, pos, sum(sense[3] for sense in found), can_be_name))
     return lemmas, senses
+
+
+def _is_namesake(lemma: str, synset: Any, frequency: int) -> bool:
+    """A bare Anne or Walter is hardly ever the queen or the conductor that WordNet lists."""
+    is_one_person = synset.lexname() == "noun.person" and synset.instance_hypernyms()
+    return bool(is_one_person) and "_" not in lemma and not frequency
 
 
 def _irregular_forms(reader: Any) -> Iterator[tuple[str, str, str]]:

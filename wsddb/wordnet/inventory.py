@@ -16,9 +16,10 @@ class Inventory:
     """WordNet never changes in a database, so one inventory serves every revision."""
 
     def __init__(self, connection: Connection) -> None:
-        ids, lemmas, synsets, capitalised = stored.sense_columns(connection)
+        ids, lemmas, synsets, capitalised, can_be_name = stored.sense_columns(connection)
         self.synset = _by_id(ids, synsets)
         self.capitalised = _by_id(ids, capitalised).astype(bool)
+        self.can_be_name = _by_id(ids, can_be_name).astype(bool)
         self.lemma = _by_id(ids, lemmas)
         self.sense_count = np.bincount(self.lemma)
         """How many senses each lemma has. They have consecutive ids from `first_sense`."""

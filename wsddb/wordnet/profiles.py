@@ -106,7 +106,7 @@ class _GlossReader:
 def _main_synsets(rows: Mapping[str, Rows], shape: tuple[int, int]) -> Any:
     """For each term, the synset that it most likely means, where one stands out."""
     frequency = {row[0]: row[3] for row in rows["lemmas"]}
-    _, _, lemmas, numbers, synsets, _ = map(np.array, zip(*rows["senses"], strict=True))
+    _, _, lemmas, numbers, synsets, *_ = map(np.array, zip(*rows["senses"], strict=True))
     odds = numbers**-1.5
     odds *= np.array([frequency[lemma] + 1 for lemma in lemmas.tolist()]) ** 0.7
     odds /= np.bincount(lemmas, numbers**-1.5)[lemmas]

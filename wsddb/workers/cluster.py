@@ -72,7 +72,8 @@ class Cluster:
                     delivery: _Delivery = future.result(PATIENCE_SECONDS)
                     return delivery.prepared
                 except TimeoutError:
-                    if future.done():  # the job's own error
+                    # A finished job times out too, while it is fetched from a dying worker.
+                    if future.status == "error":
                         raise
                 if not self._count_workers() and not has_said_it_waits:
                     log.warning("Waiting for a worker to join the cluster at %s.", self._address)
