@@ -24,7 +24,7 @@ WITHOUT = {
     "nearby words": ("nearby",),
     "glosses": ("gloss",),
     "discourse": ("discourse",),
-    "all context but the encoder": (*SYNTAX, "nearby", "gloss", "discourse"),
+    "all of those": (*SYNTAX, "nearby", "gloss", "discourse"),
 }
 
 

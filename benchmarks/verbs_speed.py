@@ -4,7 +4,7 @@
     python benchmarks/verbs_speed.py cluster NEWS_DATABASE
 
 Both work on a copy of the SQLite file, on one core. `ingest` takes nltk:reuters and nltk:brown by
-default, about six minutes in all; nltk:reuters/test is a quick sample.
+default, about four minutes in all; nltk:reuters/test is a quick sample.
 """
 
 import resource
@@ -18,14 +18,15 @@ import spacy
 from verbs_accuracy import PAPER_SETS
 
 import wsddb
-from wsddb.analysis.parser import PARAGRAPH, Parser
+from wsddb.analysis.parser import PARAGRAPH, UNUSED_COMPONENTS, Parser
 from wsddb.formats import ReadOptions, write_rows
+from wsddb.garbage import collect_less_often
 from wsddb.learn.inputs import file_inputs
 from wsddb.resources import parser_model
 from wsddb.verbs import senses
 from wsddb.verbs.names import VerbError
 
-SAMPLE_EVERY = 4
+SAMPLE_EVERY = 10
 """spaCy alone is timed on one paragraph in this many."""
 
 
@@ -44,8 +45,8 @@ def ingest(db: wsddb.Database, *corpora: str) -> None:
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     words = sum(size.words for size in db.corpora())
     pipelines = {
-        "tags and trees": Parser(parser_model()).nlp,  # the very components that wsddb runs
-        "with its lemmatiser": spacy.load(parser_model(), exclude=["ner"]),
+        "tuned": Parser(parser_model()).nlp,  # as wsddb runs it
+        "stock": spacy.load(parser_model(), exclude=UNUSED_COMPONENTS),
     }
     rows = []
     for name, nlp in pipelines.items():
@@ -75,6 +76,7 @@ def cluster(db: wsddb.Database) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in ("ingest", "cluster"):
         sys.exit(__doc__)
+    collect_less_often()  # as the command line does
     with (
         tempfile.TemporaryDirectory() as folder,
         wsddb.open(shutil.copyfile(sys.argv[2], f"{folder}/db.sqlite"), workers=1) as database,
