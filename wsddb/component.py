@@ -33,8 +33,7 @@ FIELD_OF_EXTENSION = {
 def make_component(
     nlp: Language, name: str, db: str | None, method: str, min_confidence: float
 ) -> Any:
-    # spaCy has its own way to use more cores, and its workers may not start others.
-    return SenseTagger(wsddb.open(db, workers=1), TagOptions(method, min_confidence=min_confidence))
+    return SenseTagger(wsddb.open(db), TagOptions(method, min_confidence=min_confidence))
 
 
 class SenseTagger:

@@ -5,6 +5,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+BATCH = 64
+
 
 def python(method, texts):
     import wsddb
@@ -19,20 +21,19 @@ def spacy(method, texts):
 
     nlp = Parser(parser_model()).nlp
     nlp.add_pipe("wsddb", config={"method": method})
-    return sum(map(len, nlp.pipe(texts, batch_size=64)))
+    return sum(map(len, nlp.pipe(texts, batch_size=BATCH)))
 
 
 def http(method, texts):
     sys.path.append(str(Path(__file__).parent.parent))
     from web import served
 
-    def ask(text):
-        return len(
-            client.post("/tag", json={"text": text, "method": method}).raise_for_status().json()
-        )
+    def ask(start):
+        body = {"texts": texts[start : start + BATCH], "method": method}
+        return sum(map(len, client.post("/pipe", json=body).raise_for_status().json()))
 
     with served(None) as client, ThreadPoolExecutor(2 * os.cpu_count()) as pool:
-        return sum(pool.map(ask, texts))
+        return sum(pool.map(ask, range(0, len(texts), BATCH)))
 
 
 if __name__ == "__main__":

@@ -35,6 +35,11 @@ def test_tag_explain_teach_and_undo(web):
     assert bank()["sense_key"] == BANK_LAND
 
 
+def test_many_texts_in_one_request(web):
+    found = web.post("/pipe", json={"texts": ["The boss.", "", "An owl."], "method": "relational"})
+    assert [[tag["lemma"] for tag in tags] for tags in found.json()] == [["boss"], [], ["owl"]]
+
+
 def test_bad_requests_get_their_cause(web):
     lesson = {"text": "The bank.", "word": "bank", "sense_key": FIRE_DISMISS}
     as_json = {"Content-Type": "application/json"}

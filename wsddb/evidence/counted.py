@@ -70,36 +70,36 @@ class CountedEvidence:
             )
         ]
         words, candidates = batch.candidates.select(np.flatnonzero(batch.candidates.sizes > 1))
-        features = {}
-        for name, per_word, _ in self.weigh(connection, found, words, batch.senses[candidates]):
-            features[name] = np.zeros(batch.candidates.total)
-            features[name][candidates] = per_word
-        return features
+        return {
+            name: np.bincount(candidates[owner], terms, minlength=batch.candidates.total)
+            for name, owner, terms in self.weigh(connection, found, words, batch.senses[candidates])
+        }
 
     def weigh(
         self, connection: Connection, found: list[Clues], words: Ragged, senses: np.ndarray
     ) -> Iterable[tuple[str, np.ndarray, np.ndarray]]:
-        """For each kind of clue and level: its name, each candidate's sum, and the terms summed.
+        """For each kind of clue and level: its name, and the candidate and value of each term.
 
         A term is the log of a clue's count with a sense, over the count expected if the clue
         told nothing about which of the word's senses is meant.
         """
-        numbers, shares = {}, {}
+        known = {}
         for level in Level:
             owner = owners(self._inventory, level, senses)
-            numbers[level] = self._fetch(connection, level, owner)
-            totals = self._totals[level][owner]
-            shares[level] = totals / np.maximum(words.spread(words.sum(totals)), 1)
+            numbers, totals = self._fetch(connection, level, owner), self._totals[level][owner]
+            shares = totals / np.maximum(words.spread(words.sum(totals)), 1)
+            chosen = np.flatnonzero(totals)  # every term of an owner never seen is 0
+            known[level] = chosen, numbers[chosen], shares[chosen]
         for index, (kind, levels) in enumerate(LEVELS.items()):
             lists = [clues[index] for clues in found]
-            codes = _codes(SEPARATOR.join(chain.from_iterable(lists)))
-            terms, clue = Ragged([len(some) for some in lists]).select(words.owner)
+            codes, layout = _codes(SEPARATOR.join(chain(*lists))), Ragged(list(map(len, lists)))
             for level in levels:
-                seen = self._arena.get(terms.spread(numbers[level]), codes[clue])
-                expected = np.bincount(clue, seen)[clue] * terms.spread(shares[level])
-                ratios = np.log((seen + 1) / (expected + 1))
+                chosen, numbers, shares = known[level]
+                terms, clue = layout.select(words.owner[chosen])
+                seen = self._arena.get(terms.spread(numbers), codes[clue])
+                expected = np.bincount(clue, seen)[clue] * terms.spread(shares)
                 name = f"{KIND_OF_CLUE[kind]}.{kind}.{level.name.lower()}"
-                yield name, terms.sum(ratios), ratios
+                yield name, terms.spread(chosen), np.log((seen + 1) / (expected + 1))
 
     def _fetch(self, connection: Connection, level: Level, wanted: np.ndarray) -> np.ndarray:
         numbers = self._numbers[level]

@@ -59,9 +59,15 @@ class GlossEvidence:
         slots = self._profiles.slots(connection, batch.synsets)
         return self._overlap(batch, slots) | self._likeness(batch, slots)
 
-    def vectors(self, connection: Connection, synsets: np.ndarray) -> np.ndarray:
-        slots = self._profiles.slots(connection, synsets)
-        return _unit(self._profiles.vectors.items[slots].astype(np.float32))
+    def cosines(self, connection: Connection, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Between the profiles of each pair of synsets."""
+        vectors, rows = self._vectors(self._profiles.slots(connection, np.append(first, second)))
+        return np.einsum("ij,ij->i", *(vectors[half] for half in np.split(rows, 2)))
+
+    def _vectors(self, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct profiles' unit vectors, and the row for each slot."""
+        distinct, rows = np.unique(slots, return_inverse=True)
+        return _unit(self._profiles.vectors.items[distinct].astype(np.float32)), rows
 
     def _overlap(self, batch: Batch, slots: np.ndarray) -> Features:
         """The weight of the profile's terms that the sentence, or the block, also has."""
@@ -95,8 +101,7 @@ class GlossEvidence:
         from scipy import sparse
 
         candidates = batch.candidates
-        distinct, vector_of = np.unique(slots, return_inverse=True)
-        vectors = _unit(self._profiles.vectors.items[distinct].astype(np.float32))
+        vectors, vector_of = self._vectors(slots)
         seen = self._sense_counts[batch.senses]
         shares = candidates.normalise(seen + 1 / (1 + candidates.rank)).astype(np.float32)
         words = _unit(sparse.csr_array((shares, vector_of, candidates.bounds)) @ vectors)

@@ -72,10 +72,9 @@ class PairEvidence:
 
         is_parallel = np.array([kind.role in PARALLEL_ROLES for kind in types], dtype=bool)
         cells = np.flatnonzero(is_parallel[forest.cell_edge])
-        ends = (forest.cell_head[cells], forest.cell_modifier[cells])
-        vectors = [self._glosses.vectors(connection, batch.synsets[end]) for end in ends]
+        ends = batch.synsets[forest.cell_head[cells]], batch.synsets[forest.cell_modifier[cells]]
         features["relations.parallel"] = np.zeros(len(forest.cell_edge))
-        features["relations.parallel"][cells] = np.einsum("ij,ij->i", *vectors)
+        features["relations.parallel"][cells] = self._glosses.cosines(connection, *ends)
         return features
 
     def _gather(self, connection: Connection, relation_type: RelationType) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, cycle
 
 from wsddb.evidence.batch import Batch
 from wsddb.evidence.counted import CountedEvidence
@@ -67,8 +67,8 @@ def _clue_weights(tagger: Tagger, batch: Batch, node: int) -> list[Counter[str]]
     with tagger.knowledge.lock:
         counted = tagger.knowledge.part(tagger.connection, CountedEvidence)
         weighed = list(counted.weigh(tagger.connection, [clues], Ragged([len(senses)]), senses))
-    for name, _sums, ratios in weighed:
-        listed = getattr(clues, name.split(".")[1])
-        for total, row in zip(totals, ratios.reshape(len(senses), -1), strict=True):
-            total.update(dict(zip(listed, row * weights[name][column], strict=True)))
+    for name, candidates, terms in weighed:
+        listed = cycle(getattr(clues, name.split(".")[1]))
+        for candidate, term, clue in zip(candidates, terms, listed, strict=False):
+            totals[candidate][clue] += term * weights[name][column]
     return [+total for total in totals]

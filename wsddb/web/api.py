@@ -15,6 +15,7 @@ from wsddb.tagging.explain import Explanation
 from wsddb.verbs.senses import show
 
 TEXT_CHARACTERS = 100_000
+MOST_TEXTS = 1000
 
 router = APIRouter(prefix="/api")
 
@@ -33,18 +34,32 @@ Db = Annotated[Database, Depends(_database)]
 Word = Annotated[
     str | int, Field(description="A word or lemma of the text, or a character offset into it.")
 ]
+Text = Annotated[
+    str, Field(max_length=TEXT_CHARACTERS, description="Offsets count its code points.")
+]
 Method = Annotated[str, Field(description=f"One of {', '.join(METHOD_NAMES)}.")]
 
 
-class TextRequest(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    text: str = Field(max_length=TEXT_CHARACTERS, description="Offsets count its code points.")
 
 
-class TagRequest(TextRequest):
+class TextRequest(Body):
+    text: Text
+
+
+class TagSettings(Body):
     method: Method = DEFAULT_METHOD
     top: int = Field(1, ge=1, le=100, description="How many senses to list for each word.")
     min_confidence: float = Field(0, ge=0, le=1, description="Leave out less certain words.")
+
+
+class TagRequest(TagSettings, TextRequest):
+    pass
+
+
+class PipeRequest(TagSettings):
+    texts: list[Text] = Field(max_length=MOST_TEXTS, description="Each is tagged on its own.")
 
 
 class ExplainRequest(TextRequest):
@@ -99,7 +114,13 @@ def status(db: Db, request: Request) -> Status:
 @router.post("/tag")
 def tag(db: Db, body: TagRequest) -> list[Tag]:
     """The sense of each content word of a text."""
-    return db.tag(body.text, method=body.method, top=body.top, min_confidence=body.min_confidence)
+    return db.tag(**body.model_dump())
+
+
+@router.post("/pipe")
+def pipe(db: Db, body: PipeRequest) -> list[list[Tag]]:
+    """The tags of many texts, in order. It is quicker than a request for each."""
+    return list(db.pipe(**body.model_dump()))
 
 
 @router.post("/explain")
