@@ -42,8 +42,12 @@ def train(settings: Settings, work: Path) -> None:
     context = ContextEncoder(settings.model, settings.frozen_layers, settings.dropout)
     senses = SenseNetwork(lexicon, features, settings.width, settings.hidden, settings.dropout)
     model = Model(context, senses, lexicon).to(device)
+    ends = []
     for number, current in enumerate(settings.rounds(), 1):
         Trainer(model, corpus, splitter, current).run(work / f"round-{number}.safetensors")
+        ends.append({name: tensor.clone() for name, tensor in model.state_dict().items()})
+    # The mean of the rounds' weights does better on held-out text than either.
+    model.load_state_dict({name: sum(end[name] for end in ends) / len(ends) for name in ends[0]})
     write_encoder(model, settings.model, corpus.names, work / "weights")
     vectors = [model.sense_vectors()[0], gloss_vectors(model, corpus, splitter)]
     write_senses(model, torch.stack(vectors, 1), work / "weights")
