@@ -10,6 +10,7 @@ from transformers import AutoModel
 from training.batches import Batch
 
 POOLED_LAYERS = 4
+MASK_PERIOD = 1 << 22
 
 
 class Dropout(nn.Module):
@@ -17,15 +18,15 @@ class Dropout(nn.Module):
 
     def __init__(self, rate: float) -> None:
         super().__init__()
-        mask = (torch.rand(1 << 22) >= rate) / (1 - rate)
+        mask = (torch.rand(MASK_PERIOD) >= rate) / (1 - rate)
         self.mask = nn.Buffer(mask.bfloat16(), persistent=False)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         if not self.training:
             return x
-        if x.numel() >= len(self.mask):
-            self.mask = self.mask.repeat(x.numel() // len(self.mask) + 1)
-        start = int(torch.randint(len(self.mask) - x.numel(), ()))
+        start = int(torch.randint(MASK_PERIOD, ()))
+        while start + x.numel() > len(self.mask):
+            self.mask = self.mask.repeat(2)
         return x * self.mask[start : start + x.numel()].view_as(x)
 
 

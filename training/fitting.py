@@ -37,11 +37,15 @@ class Optimisers:
             torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True),
             torch.optim.Adagrad(model.senses.free.parameters(), settings.free_rate),
         ]
-        self._groups = [(g, g["lr"]) for optimiser in self._all for g in optimiser.param_groups]
+        self._rates = [group["lr"] for group in self._groups()]
+
+    def _groups(self) -> list[dict]:
+        # Not kept, because restoring an optimiser replaces its groups.
+        return [group for optimiser in self._all for group in optimiser.param_groups]
 
     def step(self, loss: torch.Tensor, done: float) -> None:
         """`done` runs from 0 to 1. The rates rise over the first twentieth, then fall to 0."""
-        for group, rate in self._groups:
+        for group, rate in zip(self._groups(), self._rates, strict=True):
             group["lr"] = rate * min(done / 0.05, (1 - done) / 0.95)
         loss.backward()
         for optimiser in self._all:
