@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 UNUSED_COMPONENTS = ("senter", "attribute_ruler", "lemmatizer", "ner")
+MOST_WORDS_KEPT = 30_000
 PARAGRAPH = re.compile(r"\S.*?(?=\n[^\S\n]*\n|\u2029|\Z)", re.DOTALL)
 # One character for one, so that offsets hold. The parser was trained on plain punctuation, and
 # plain text marks emphasis with underscores.
@@ -45,6 +47,7 @@ class Parser:
 
     def parse_text(self, blocks: Sequence[Block]) -> None:
         """Give raw blocks their sentences. How the lines were wrapped makes no difference."""
+        self._limit_vocabulary()
         paragraphs = [
             (block, block.start + match.start(), match[0])
             for block in blocks
@@ -64,6 +67,7 @@ class Parser:
         """Give tags and trees to sentences that are already cut into words."""
         from spacy.tokens import Doc
 
+        self._limit_vocabulary()
         # The parser does better on a multiword's own tokens than on the joined form.
         pieces = [
             [
@@ -83,6 +87,12 @@ class Parser:
         )
         for sentence, some, doc in zip(sentences, pieces, self.nlp.pipe(docs), strict=True):
             _copy_tree(doc, [index for index, _ in some], sentence.words)
+
+    def _limit_vocabulary(self) -> None:
+        """spaCy keeps every word that it meets. Loading it again changes no result."""
+        if len(self.nlp.vocab) > MOST_WORDS_KEPT:
+            del self.nlp
+            gc.collect()
 
 
 def sentences_of(doc: Doc, words: list[Word]) -> Iterator[Sentence]:

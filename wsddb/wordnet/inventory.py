@@ -11,6 +11,8 @@ from wsddb.analysis.lexicon import PARTS_OF_SPEECH
 from wsddb.storage import Connection
 from wsddb.storage import wordnet as stored
 
+MOST_DESCRIPTIONS_KEPT = 20_000
+
 
 class Inventory:
     """WordNet never changes in a database, so one inventory serves every revision."""
@@ -39,9 +41,10 @@ class Inventory:
 
     def describe(self, connection: Connection, senses: Iterable[int]) -> dict[int, stored.Sense]:
         """A mapping that holds at least these senses."""
-        missing = [sense for sense in set(senses) if sense not in self._described]
-        self._described.update(stored.describe(connection, missing))
-        return self._described
+        known = self._described if len(self._described) < MOST_DESCRIPTIONS_KEPT else {}
+        known.update(stored.describe(connection, [s for s in set(senses) if s not in known]))
+        self._described = known
+        return known
 
     def resolve(self, connection: Connection, keys: Iterable[str]) -> dict[str, int]:
         """A mapping that holds at least these sense keys, with 0 for any that WordNet lacks."""
