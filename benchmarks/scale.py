@@ -77,7 +77,7 @@ def stream(options, folder):
 def growth(options, folder):
     """Ingest one more document before and after the database is enlarged. Target: 1.5.
 
-    The parser is loaded already, so that start-up does not flatter the ratio.
+    It is timed as a command, and with the parser loaded already, where start-up cannot flatter it.
     """
     location = options.scratch or folder / "grown.sqlite"
     with wsddb.open(options.database) as source, closing(Store(location)) as target:
@@ -87,32 +87,25 @@ def growth(options, folder):
         else:
             copy_database(source.store, target)
     files = sorted(nltk_corpus("semcor").rglob("br-a*.xml"))[: options.repeats + 1]
-    yield "stored words", "ms", "of which storing", "ratio", "ratio of storing"
+    yield "stored words", "command ms", "loaded ms", "command ratio", "loaded ratio"
     with wsddb.open(location, workers=1) as db:
         first = None
         for times in (1, options.times):
             pad(db.store, times)
             words = sum(size.words for size in db.corpora())
-            timings = [ingest_ms(db, file) for file in files][1:]
-            whole, storing = map(statistics.median, zip(*timings, strict=True))
-            first = first or (whole, storing)
-            yield words, round(whole), round(storing), whole / first[0], storing / first[1]
+            loaded = statistics.median([ingest_ms(db, file) for file in files][1:])
             db.forget("more")
+            ingest = *WSDDB, "ingest", "--corpus=more", "--db", location
+            command = statistics.median(1000 * timed(*ingest, file)[0] for file in files[1:])
+            db.forget("more")
+            first = first or (command, loaded)
+            yield words, round(command), round(loaded), command / first[0], loaded / first[1]
 
 
 def ingest_ms(db, file):
-    preparer, analysing = db.workers.here, []
-
-    def timed(*job):
-        began = time.perf_counter()
-        prepared = type(preparer).prepare(preparer, *job)
-        analysing.append(time.perf_counter() - began)
-        return prepared
-
-    preparer.prepare, start = timed, time.perf_counter()
+    start = time.perf_counter()
     assert db.ingest(file, "more").added == 1
-    whole = time.perf_counter() - start
-    return 1000 * whole, 1000 * (whole - sum(analysing))
+    return 1000 * (time.perf_counter() - start)
 
 
 def pad(store, times):

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from wsddb.evaluation.gold import semcor_test_files
+
 
 def _files(semcor: Path, *parts: str) -> list[Path]:
     found = (path for part in parts for path in (semcor / part / "tagfiles").glob("br-*"))
     return sorted(found, key=lambda path: path.name)
 
 
-def test_files(semcor: Path) -> list[Path]:
-    """Every seventh file of brown1. No weight is trained or tuned on these."""
-    return _files(semcor, "brown1")[::7]
-
-
 def fitting_files(semcor: Path) -> list[Path]:
     """Every ninth of the other fully tagged files: unseen by the encoder, used for tuning."""
-    test = set(test_files(semcor))
+    test = set(semcor_test_files(semcor))
     return [path for path in _files(semcor, "brown1", "brown2") if path not in test][::9]
 
 
 def training_files(semcor: Path) -> list[Path]:
     """All the rest, with the files in which only verbs are tagged."""
-    held_out = {*test_files(semcor), *fitting_files(semcor)}
+    held_out = {*semcor_test_files(semcor), *fitting_files(semcor)}
     return [path for path in _files(semcor, "brown1", "brown2", "brownv") if path not in held_out]
