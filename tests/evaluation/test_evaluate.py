@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,22 @@ def test_what_was_learned_is_refused_under_any_name(db, data, tmp_path):
 
     with pytest.raises(wsddb.WsddbError, match="wsddb forget leak"):
         evaluate(db, data, "relational")
+
+
+def test_answers_are_not_scored_against_a_format_that_would_ignore_them(db, tmp_path):
+    gold = write(tmp_path / "a.conllu", clause("owl", FIRE_DISMISS, BOSS))
+    with pytest.raises(wsddb.WsddbError, match="a.conllu"):
+        evaluate(db, gold, answers=key_file(tmp_path / "answers.key", GOLD))
+
+
+def test_a_test_file_of_semcor_learned_under_another_name_is_refused(db, tmp_path):
+    text = semcor_test_files(nltk_corpus("semcor"))[0].read_text(encoding="utf-8")
+    known = re.sub(
+        r'(lemma="(?!say"|jury"|election"|be"|have")[^"]*") wnsn="\S*" lexsn="\S*"', "", text
+    )
+    db.ingest(write(tmp_path / "mine.xml", known.replace("br-a01", "mine")))
+    with pytest.raises(wsddb.WsddbError, match="learned from br-a01"):
+        evaluate(db, method="relational")
 
 
 def test_the_signature_follows_the_training_data(db, data, tmp_path):

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-import numpy as np
-
 from wsddb.document import Block, Sentence
 from wsddb.errors import WsddbError
+from wsddb.evidence.knowledge import Knowledge
 from wsddb.storage import Connection
 from wsddb.storage.examples import training_sentences
 
@@ -26,7 +25,7 @@ def semcor_test_files(semcor: Path) -> list[Path]:
 
 
 def refuse_if_learned(
-    connection: Connection, blocks: Sequence[Block], sense_counts: np.ndarray
+    connection: Connection, blocks: Sequence[Block], knowledge: Knowledge
 ) -> None:
     """Compare the text itself, so that another name or format does not hide a document."""
 
@@ -34,8 +33,8 @@ def refuse_if_learned(
         return [sense for word in sentence.words for sense in word.senses]
 
     sentences = (sentence for block in blocks for sentence in block.sentences)
-    rarest = {min(senses_of(s), key=lambda id_: sense_counts[id_], default=0) for s in sentences}
-    stored = training_sentences(connection, sorted(rarest))
+    rarest = {min(senses_of(s), key=knowledge.sense_counts.item, default=0) for s in sentences}
+    stored = training_sentences(connection, sorted(rarest), [d.id for d in knowledge.hidden])
     corpus_of = {_letters(text): corpus for corpus, text in stored}
     for document, some in groupby(blocks, key=lambda block: block.document):
         corpora = [

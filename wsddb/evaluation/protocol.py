@@ -77,28 +77,28 @@ def evaluate(
         blocks = read_gold(database, connection, paths, options)
         names = set() if data else {block.document.name for block in blocks}
         training = documents.training_documents(connection)
-        knowledge = Knowledge(
-            connection, database.inventory, [d for d in training if d.name in names]
-        )
+        hidden = [document for document in training if document.name in names]
+        knowledge = Knowledge(connection, database.inventory, hidden)
         instances = list(_instances(database, blocks))
         if not instances:
             raise InputError(str(data), "it has no gold senses; name its key file with --keys")
         if answers:
-            given = read_gold(database, connection, paths, replace(options, keys=answers), True)
+            # Only this format takes its keys from a file; any other would score its own gold.
+            as_answered = replace(options, format="raganato", keys=answers)
+            given = read_gold(database, connection, paths, as_answered, keep_unknown=True)
             found: Answers = {
                 (index, word.start): (word.senses, None) for index, word in _tagged_words(given)
             }
             model = f"answers:{_hash(answers.read_bytes())}"
         else:
-            if data and method != "first-sense":
-                refuse_if_learned(connection, blocks, knowledge.sense_counts)
+            if method != "first-sense":
+                refuse_if_learned(connection, blocks, knowledge)
                 _refuse_if_trained_on(blocks, wanted)
             unlabelled = [Block(b.document, b.start, b.text) for b in blocks] if prose else blocks
             found = _tag(database, Tagger(connection, knowledge, wanted), unlabelled)
             learned = sorted(d.digest for d in training if d.name not in names)
-            model = (
-                f"method:{method}|input:{'prose' if prose else 'tokens'}|{_model(learned, wanted)}"
-            )
+            kind = "prose" if prose else "tokens"
+            model = f"method:{method}|input:{kind}|{_model(learned, wanted)}"
     outcomes = [_outcome(instance, found, knowledge) for instance in instances]
     gold = _hash(repr((instances, [block.text for block in blocks])))
     signature = f"data:{gold}|{model}|wsddb:{version('wsddb')}"

@@ -41,9 +41,11 @@ def occurrences(
     return [Occurrence(*row) for row in connection.execute(query.limit(limit))]
 
 
-def training_sentences(connection: Connection, senses: Sequence[int]) -> list[tuple[str, str]]:
+def training_sentences(
+    connection: Connection, senses: Sequence[int], hidden_documents: Sequence[int]
+) -> list[tuple[str, str]]:
     """The corpus and text of each training sentence that has one of these senses."""
     query = select(corpora.c.name, sentences.c.text).select_from(_TRAINING)
-    query = query.where(~corpora.c.automatic).distinct()
+    query = query.where(~corpora.c.automatic, documents.c.id.not_in(hidden_documents)).distinct()
     chosen = (query.where(word_senses.c.sense_id.in_(some)) for some in bulk.chunks(senses))
     return [(corpus, text) for some in chosen for corpus, text in connection.execute(some)]
