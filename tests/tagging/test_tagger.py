@@ -1,13 +1,15 @@
 """The expected senses are model-labelled."""
 
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
 
 import wsddb
 from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, FIRE_DISMISS, clause, write
-from wsddb.methods import METHOD_NAMES
+from wsddb.formats import find_sources, read
+from wsddb.methods import METHOD_NAMES, TagOptions
 
 WEIGHTED = ["relational", "contextual"]
 TEXTS = [
@@ -44,6 +46,17 @@ def test_a_texts_tags_do_not_depend_on_the_texts_beside_it(full_db, method):
 @pytest.mark.parametrize("method", METHOD_NAMES)
 def test_a_database_with_no_corpus_still_tags(db, method):
     assert [tag.lemma for tag in db.tag("The boss fired us.", method=method)] == ["boss", "fire"]
+
+
+def test_a_long_list_of_very_ambiguous_words_fits_in_memory(full_db, tmp_path):
+    rows = [f"{n}\trun\trun\tVERB\tVB\t_\t{min(n - 1, 1)}\tconj\t_\t_\n" for n in range(1, 501)]
+    (source,) = find_sources([write(tmp_path / "list.conllu", *rows)])
+    tracemalloc.start()
+    (tagged,) = full_db.tag_blocks(read(source), TagOptions("relational"))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert len(tagged.tags) == 500 and peak < 500e6
 
 
 def test_top_lists_falling_probabilities_that_sum_to_one(full_db):

@@ -15,6 +15,8 @@ from wsddb.storage import wordnet as stored
 WINDOWS = {"close": 2, "wide": 12, "block": 1 << 30}
 """How many content words on each side make up each context. None leaves the word's block."""
 
+PAIRS_AT_ONCE = 512
+
 COMMON = 100
 """A word seen this often in training counts half as much as a new one in a context."""
 
@@ -62,7 +64,9 @@ class GlossEvidence:
     def cosines(self, connection: Connection, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Between the profiles of each pair of synsets."""
         vectors, rows = self._vectors(self._profiles.slots(connection, np.append(first, second)))
-        return np.einsum("ij,ij->i", *(vectors[half] for half in np.split(rows, 2)))
+        # A long list of words with many senses has millions of pairs.
+        pieces = np.array_split(rows.reshape(2, -1), len(first) // PAIRS_AT_ONCE + 1, axis=1)
+        return np.concatenate([np.einsum("ij,ij->i", *vectors[piece]) for piece in pieces])
 
     def _vectors(self, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The distinct profiles' unit vectors, and the row for each slot."""

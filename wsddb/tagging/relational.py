@@ -23,6 +23,9 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 DISCOURSE = "discourse.repeats"
 
+CROWDED_CELLS, LARGE_MATRIX = 1_000_000, 200
+"""A block with far more cells than any prose, such as a list of verbs, drops its large matrices."""
+
 Weights = dict[str, np.ndarray]
 
 
@@ -66,9 +69,7 @@ class Relational:
         return Scores(marginals.probabilities, parts)
 
     def gather(self, connection: Connection, batch: Batch) -> Evidence:
-        # A relation tells the two words' senses apart only if both have some and one has several.
-        sizes, parents = batch.candidates.sizes * (batch.entries > 0), batch.parents
-        forest = Forest(batch.candidates, np.where(sizes * sizes[parents] > 1, parents, -1))
+        forest = Forest(batch.candidates, _useful_parents(batch))
         columns = np.array([weight_column(word.pos) for word in batch.words])
         occurrences = batch.candidates.spread(batch.block_of) << 32 | batch.senses
         return Evidence(
@@ -82,6 +83,14 @@ class Relational:
 
     def _context(self, connection: Connection, batch: Batch) -> Features:
         return self._counted.context(connection, batch) | self._glosses.context(connection, batch)
+
+
+def _useful_parents(batch: Batch) -> np.ndarray:
+    """A relation tells two words' senses apart only if both have some and one has several."""
+    sizes = batch.candidates.sizes * (batch.entries > 0)
+    cells = sizes * sizes[batch.parents] * (batch.parents >= 0)
+    is_crowded = np.bincount(batch.block_of, cells)[batch.block_of] > CROWDED_CELLS
+    return np.where((cells > 1) & ~(is_crowded & (cells > LARGE_MATRIX)), batch.parents, -1)
 
 
 def decode(evidence: Evidence, weights: Weights) -> tuple[dict[str, np.ndarray], Marginals]:
