@@ -118,7 +118,7 @@ def test_a_verbs_clusters(page, database, tmp_path):
 
 def test_the_reference_and_the_empty_states(page):
     page.goto("/#api")
-    expect(page.locator(".endpoint", has_text="min_confidence")).to_contain_text("POST /api/tag")
+    expect(page.locator(".endpoint", has_text="POST /api/tag")).to_contain_text("min_confidence")
     page.goto("/#verbs")
     expect(page.locator("#view-verbs")).to_contain_text("wsddb verbs cluster")
     tag(page, "…")
