@@ -22,16 +22,16 @@ points += [("BEM", "a bare BERT", PUBLISHED), ("GlossBERT", "a bare BERT", PUBLI
 for name, timed_as, colour in points:
     place = figure("performance.md", timed_as), figure("accuracy.md", name)
     axes.scatter(*place, color=colour, marker="<" if colour == PUBLISHED else "o", s=55)
-    label = "NLTK's lesk" if name == "NLTK" else name
+    label = "NLTK's lesk,\ngiven tags" if name == "NLTK" else name
     axes.annotate(label, place, (7, -3), textcoords="offset points", color=colour)
 for name in ("ConSeC", "SyntagRank"):
     axes.axhline(figure("accuracy.md", name), color=PUBLISHED, linestyle=":", linewidth=1)
-    axes.text(90_000, figure("accuracy.md", name) + 0.4, name, color=PUBLISHED, ha="right")
+    axes.text(120_000, figure("accuracy.md", name) + 0.4, name, color=PUBLISHED, ha="right")
 axes.scatter([], [], color=OURS, label="wsddb")
 axes.scatter([], [], color=MEASURED, label="peer, measured, not counting its start")
 axes.scatter([], [], color=PUBLISHED, marker="<", label="published F1; at most this fast")
 axes.plot([], [], color=PUBLISHED, linestyle=":", label="published F1; not timed")
-axes.set(xscale="log", xlim=(1000, 100_000), xlabel="words a second, on two cores")
+axes.set(xscale="log", xlim=(1000, 130_000), xlabel="words a second, on two cores")
 axes.set(ylabel="F1 on Raganato ALL")
 axes.spines[["top", "right"]].set_visible(False)
 axes.legend(frameon=False, loc="lower left", fontsize=8)

@@ -73,7 +73,7 @@ def db(location):
 
 @pytest.fixture(scope="session")
 def full_location(tmp_path_factory):
-    """WSDDB_TEST_FULL_DB names a database to keep between runs, which saves two minutes."""
+    """WSDDB_TEST_FULL_DB names a database to keep between runs, which saves a minute."""
     location = os.environ.get("WSDDB_TEST_FULL_DB") or tmp_path_factory.mktemp("full") / "db"
     if not os.path.exists(location):  # noqa: PTH110
         wsddb.init(location).close()

@@ -31,7 +31,7 @@ def open(
     if named:
         state = "has not been set up" if not store.file or store.file.exists() else "does not exist"
         raise DatabaseError(f"{store.name} {state}; run `wsddb init` with the same --db")
-    progress.note(f"First run: building {store.name}. This takes a few minutes, once.")
+    progress.note(f"First run: building {store.name}. This takes a minute or two, once.")
     return init(workers=workers, progress=progress)
 
 
