@@ -98,6 +98,10 @@ class Block:
     sentences: list[Sentence] = field(default_factory=list)
     """Empty for raw text until it is analysed."""
 
+    @property
+    def word_count(self) -> int:
+        return sum(len(sentence.words) for sentence in self.sentences)
+
     def slice(self, start: int, end: int) -> str:
         return self.text[start - self.start : end - self.start]
 

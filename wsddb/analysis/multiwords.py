@@ -22,13 +22,12 @@ class MultiwordFinder:
         self._lexicon = lexicon
         listed = files(__package__).joinpath("usually_literal.txt").read_text(encoding="utf-8")
         self._usually_literal = {line for line in listed.splitlines() if not line.startswith("#")}
-        # Keys are spelled with underscores alone, so that hyphens and spaces match alike.
         self._lemmas: dict[str, list[tuple[str, str]]] = {}
         self._beginnings: set[str] = set()
         for pos in PARTS_OF_SPEECH:
             for lemma in lexicon.entries[pos]:
                 if "_" in lemma or "-" in lemma:
-                    key = lemma.replace("-", "_").replace("'s_", "_'s_")
+                    key = _key(lemma)
                     self._lemmas.setdefault(key, []).append((lemma, pos))
                     while key := key.rpartition("_")[0]:
                         self._beginnings.add(key)
@@ -93,8 +92,7 @@ class MultiwordFinder:
     def _rest_of_tagged(self, words: list[Word], forms: list[str], start: int) -> Iterator[Match]:
         """A multiword's sense key may sit on its first token alone, as in CoNLL-U."""
         word = words[start]
-        key = word.lemma.replace("-", "_").replace("'s_", "_'s_")
-        wanted = key.split("_")[1:]
+        wanted = _key(word.lemma).split("_")[1:]
         if not wanted or "_" in forms[start] or "-" in forms[start]:
             return
         parts = [start]
@@ -139,6 +137,11 @@ class MultiwordFinder:
         if pos == "v":
             return first.lemma == "be" or last.label in ("prep", "case")
         return pos == "n" and ("DT" in (first.tag, last.tag) or last.label in ("prep", "case"))
+
+
+def _key(lemma: str) -> str:
+    """A lemma's tokens joined by underscores alone, so that hyphens and spaces match alike."""
+    return lemma.replace("-", "_").replace("'s_", "_'s_")
 
 
 def _fits(pos: str, tops: list[Word], first: Word, hyphenated: bool) -> bool:

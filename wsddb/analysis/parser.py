@@ -61,7 +61,7 @@ class Parser:
                 cursor = found + len(form)
                 first, last = start + found, start + cursor
                 words.append(Word(block.slice(first, last), first, last))
-            block.sentences += sentences_of(doc, words)
+            block.sentences += _sentences_of(doc, words)
 
     def parse_tokens(self, sentences: Sequence[Sentence]) -> None:
         """Give tags and trees to sentences that are already cut into words."""
@@ -95,7 +95,7 @@ class Parser:
             gc.collect()
 
 
-def sentences_of(doc: Doc, words: list[Word]) -> Iterator[Sentence]:
+def _sentences_of(doc: Doc, words: list[Word]) -> Iterator[Sentence]:
     """Copy a parse onto the words that stand for its tokens, and cut them into sentences."""
     first = 0
     for index, (tag, label, step, starts_sentence) in enumerate(_annotations(doc)):

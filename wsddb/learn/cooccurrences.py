@@ -5,13 +5,14 @@ It uses only what is stored of a block, so forgetting subtracts exactly what lea
 
 from __future__ import annotations
 
+from wsddb.analysis.lexicon import PARTS_OF_SPEECH
 from wsddb.document import Block, Sentence, Word
 from wsddb.storage.cooccurrences import TextTally
 
 WINDOW = 5
 """A noun goes with a verb of its sentence at most this many words away, on either side."""
 
-COUNTED = frozenset("nvar")
+COUNTED = frozenset(PARTS_OF_SPEECH)
 
 
 def without_punctuation(sentence: Sentence) -> list[Word]:

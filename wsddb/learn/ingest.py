@@ -69,7 +69,7 @@ class Ingestion:
     ) -> Generator[tuple[Arrival, Block], None, None]:
         for block in self.analyse(self._changes.new_blocks(inputs)):
             shorten_words(block)
-            advance(_size(block))
+            advance(block.word_count)
             yield self._changes.arrivals.popleft(), block
 
     def _store(self, batch: Batch) -> None:
@@ -126,7 +126,7 @@ def _batches(analysed: Iterable[tuple[Arrival, Block]]) -> Iterator[Batch]:
         held, words = [], 0
         for block in blocks:
             held.append(block)
-            words += _size(block) + 1  # empty documents take room too
+            words += block.word_count + 1  # empty documents take room too
             if words > WORDS_PER_TRANSACTION:
                 break
         is_long = words > WORDS_PER_TRANSACTION
@@ -140,10 +140,6 @@ def _batches(analysed: Iterable[tuple[Arrival, Block]]) -> Iterator[Batch]:
             yield [(arrival, chain(held, blocks))]
     if batch:
         yield batch
-
-
-def _size(block: Block) -> int:
-    return sum(len(sentence.words) for sentence in block.sentences)
 
 
 def _found_at(

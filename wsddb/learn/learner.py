@@ -83,7 +83,7 @@ class Learner:
         self._unflushed_words = 0
 
     def _note(self, block: Block) -> None:
-        size = sum(len(sentence.words) for sentence in block.sentences)
+        size = block.word_count
         self.words += size
         self._unflushed_words += size
         if self._unflushed_words >= WORDS_PER_FLUSH:

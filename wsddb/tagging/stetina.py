@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from wsddb.analysis.lexicon import PARTS_OF_SPEECH
 from wsddb.decode import BestScores, Forest, sweep
 from wsddb.evidence.batch import Batch
 from wsddb.evidence.hits import Content, Hits
@@ -23,7 +24,7 @@ class Stetina:
         self._hits = knowledge.part(connection, Hits)
         repeats = knowledge.discourse_counts(connection)
         self._persistence = {}
-        for pos in "nvar":
+        for pos in PARTS_OF_SPEECH:
             for band in DISTANCE_BANDS:
                 near = [
                     (key[2], n) for key, n in repeats.items() if key[0] == pos and key[1] < band

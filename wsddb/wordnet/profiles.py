@@ -93,12 +93,14 @@ class _GlossReader:
 
     def _find_term(self, form: str) -> int:
         """Glosses are not tagged, so a form stands for its commonest lemma."""
+        if STOP_WORDS.fullmatch(form):
+            return 0
         lexicon = self._lexicon
         entries = [
             lexicon.entries[pos][lemma]
             for pos in PARTS_OF_SPEECH
             for lemma in (form, *lexicon.base_forms(form, pos))
-            if lemma in lexicon.entries[pos] and not STOP_WORDS.fullmatch(form)
+            if lemma in lexicon.entries[pos]
         ]
         return term_of(max(entries, key=lexicon.frequencies.__getitem__, default=0))
 
