@@ -12,7 +12,7 @@ from functools import partial
 
 import wsddb
 from wsddb.formats import write_rows
-from wsddb.queries import named_queries
+from wsddb.query.sql import named_queries
 from wsddb.storage.readonly import parameter_names
 
 # Common words, which are the slow cases. The commonest of all is timed under `sketch`.

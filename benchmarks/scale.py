@@ -22,10 +22,10 @@ from measuring import WSDDB, timed
 
 import wsddb
 from wsddb.formats import write_rows
-from wsddb.learn.nltk_inputs import nltk_texts
+from wsddb.learn.nltk_corpora import nltk_texts
 from wsddb.resources import nltk_corpus
 from wsddb.storage import Store
-from wsddb.storage.copying import copy_database
+from wsddb.storage.maintenance import copy_database
 from wsddb.storage.tables import metadata
 
 WORDS_PER_FILE = 500

@@ -17,8 +17,8 @@ from pathlib import Path
 from measuring import WSDDB, timed
 
 from wsddb.formats import write_rows
-from wsddb.methods import DEFAULT_METHOD, METHOD_NAMES
 from wsddb.resources import nltk_corpus
+from wsddb.tagging.methods import DEFAULT_METHOD, METHOD_NAMES
 
 PROGRAMS = Path(__file__).with_name("programs")
 BOOKS = ("chesterton-ball.txt", "chesterton-brown.txt", "chesterton-thursday.txt")

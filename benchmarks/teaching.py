@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import wsddb
 from wsddb.formats import write_rows
-from wsddb.methods import DEFAULT_METHOD
 from wsddb.resources import open_nltk_corpus
+from wsddb.tagging.methods import DEFAULT_METHOD
 
 # Model-labelled: the WordNet senses that match each of the corpus's labels. The first is taught.
 KEYS = {

@@ -19,15 +19,14 @@ from pathlib import Path
 
 import wsddb
 from wsddb.formats import ReadOptions, find_sources, read, write_rows
-from wsddb.learn.nltk_inputs import senseval_tokens
+from wsddb.learn.nltk_corpora import senseval_tokens
 from wsddb.resources import open_nltk_corpus
 from wsddb.storage import verb_contexts
 from wsddb.storage.verb_clusters import Outcome, VerbSet
-from wsddb.verbs import evaluate, senses
+from wsddb.verbs import RULES, evaluate, senses
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.clustering import find_senses
 from wsddb.verbs.contexts import stored_occurrences
-from wsddb.verbs.names import RULES
 from wsddb.verbs.rules import Rules
 
 # The legible sets of Fukumoto and Suzuki (1999), the target first.
@@ -117,7 +116,7 @@ def pseudo(news: str) -> None:
     lines = PSEUDO_VERBS.strip().splitlines()
     merged = [dict(pair.split("=") for pair in line.split()) for line in lines]
     with wsddb.open(news) as db:
-        report({r: evaluate.score_pseudo_verbs(db.store, db.inventory, merged, r) for r in RULES})
+        report({r: evaluate.score_pseudo_verbs(db.store, merged, r) for r in RULES})
 
 
 def semcor(news: str, tagged: str) -> None:
@@ -129,7 +128,7 @@ def semcor(news: str, tagged: str) -> None:
         gold.store.read() as gold_connection,
     ):
         associations = Associations(connection)
-        rules = Rules(associations, db.inventory)
+        rules = Rules(associations)
         for verb, *pairs in map(str.split, SEMCOR_VERBS.strip().splitlines()):
             numbers = dict(pair.split("=") for pair in pairs)
             cue_of = {
@@ -166,8 +165,8 @@ def serve(news: str) -> None:
             db.ingest(text)
             print("serve:", senses.cluster(db.store, "serve", SERVE_CUES.values()).outcome)
             (source,) = find_sources([key])
-            blocks = list(db.engine.analyse(read(source, ReadOptions())))
-            report({r: evaluate.score_key(db.store, db.inventory, blocks, r) for r in RULES})
+            blocks = list(db.analyse(read(source, ReadOptions())))
+            report({r: evaluate.score_key(db.store, blocks, r) for r in RULES})
 
 
 def report(scores_by_rule: dict[str, list[evaluate.Score]]) -> None:

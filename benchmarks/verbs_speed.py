@@ -20,11 +20,10 @@ from verbs_accuracy import PAPER_SETS
 import wsddb
 from wsddb.analysis.parser import PARAGRAPH, UNUSED_COMPONENTS, Parser
 from wsddb.formats import ReadOptions, write_rows
-from wsddb.garbage import collect_less_often
 from wsddb.learn.inputs import file_inputs
 from wsddb.resources import parser_model
-from wsddb.verbs import senses
-from wsddb.verbs.names import VerbError
+from wsddb.verbs import VerbError, senses
+from wsddb.workers.local import relax_garbage_collector
 
 SAMPLE_EVERY = 10
 """spaCy alone is timed on one paragraph in this many."""
@@ -76,7 +75,7 @@ def cluster(db: wsddb.Database) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in ("ingest", "cluster"):
         sys.exit(__doc__)
-    collect_less_often()  # as the command line does
+    relax_garbage_collector()  # as the command line does
     with (
         tempfile.TemporaryDirectory() as folder,
         wsddb.open(shutil.copyfile(sys.argv[2], f"{folder}/db.sqlite"), workers=1) as database,

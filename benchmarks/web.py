@@ -15,8 +15,8 @@ from contextlib import contextmanager
 import httpx
 
 from wsddb.formats import write_rows
-from wsddb.methods import DEFAULT_METHOD
 from wsddb.resources import open_nltk_corpus
+from wsddb.tagging.methods import DEFAULT_METHOD
 
 CLIENTS = 16
 

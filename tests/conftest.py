@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, settings
 import wsddb
 from tests.support.databases import Postgres, Sqlite
 from tests.support.lexicon import small_wordnet
-from wsddb.learn.setup import install_wordnet
+from wsddb.lexicons.wordnet import install_wordnet
 from wsddb.storage import Store
 
 settings.register_profile(

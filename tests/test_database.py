@@ -126,6 +126,6 @@ def test_asking_does_not_load_the_tagger(sqlite):
         "db.corpora(), db.sql('senses', word='bank'), db.sketch('bank'); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, sqlite.fresh()], text=True)
-    assert "wsddb.sketch" in loaded.split()
-    heavy = {"spacy", "scipy", "nltk", "onnxruntime", "alembic", "wsddb.wordnet.inventory"}
+    assert "wsddb.query.sketch" in loaded.split()
+    heavy = {"spacy", "scipy", "nltk", "onnxruntime", "alembic"}
     assert not heavy & set(loaded.split())

@@ -15,7 +15,10 @@ from tests.support.corpora import write
 from tests.support.processes import worker_processes
 from wsddb.document import Block, Document
 from wsddb.errors import WsddbError
-from wsddb.workers import Workers, schedule
+from wsddb.lexicons.inventory import load_lexicon
+from wsddb.resources import parser_model
+from wsddb.workers import schedule
+from wsddb.workers.schedule import Workers
 
 SENTENCES = [
     "The boss turned the radio off.",
@@ -31,34 +34,32 @@ def blocks():
 
 
 def analysed(jobs):
-    return [prepared.block for job in jobs for prepared in job.prepared]
+    return [block for job in jobs for block in job.blocks]
 
 
 @pytest.fixture(autouse=True)
 def _a_job_for_each_text(monkeypatch):
-    monkeypatch.setattr("wsddb.workers.jobs.JOB_CHARACTERS", 1)
+    monkeypatch.setattr("wsddb.workers.schedule.JOB_CHARACTERS", 1)
 
 
 @pytest.fixture(scope="module")
 def alone(sqlite):
-    with wsddb.open(sqlite.fresh(), workers=1) as db:
-        yield db
+    with wsddb.open(sqlite.fresh(), workers=1) as db, db.store.read() as connection:
+        yield Workers(load_lexicon(connection), parser_model(), 1)
 
 
 @pytest.fixture(scope="module")
 def expected(alone):
-    return analysed(alone.engine.workers.prepare(blocks()))
+    return analysed(alone.analyse(blocks()))
 
 
 @pytest.fixture
 def workers(alone):
-    return lambda count: Workers(
-        alone.engine.workers.here.lexicon, alone.engine.workers.here.parser_model, count
-    )
+    return lambda count: Workers(alone.here.lexicon, alone.here.parser_model, count)
 
 
 def test_processes_give_the_serial_result_though_one_is_killed(workers, expected, caplog):
-    with closing(workers(2).prepare(blocks())) as jobs:
+    with closing(workers(2).analyse(blocks())) as jobs:
         first = next(jobs)
         victim, _ = worker_processes()
         victim.kill()
@@ -77,36 +78,37 @@ class Fatal(str):
 
 def test_a_job_that_always_kills_its_worker_is_named(workers):
     with pytest.raises(WsddbError, match="keep dying at huge.txt.*--workers"):
-        list(workers(2).prepare([Block(Document("huge.txt"), 0, Fatal("Owls.")), *blocks()]))
+        list(workers(2).analyse([Block(Document("huge.txt"), 0, Fatal("Owls.")), *blocks()]))
     assert worker_processes() == []
 
 
 def test_an_error_in_a_worker_reaches_the_caller(alone, tmp_path):
     with pytest.raises(RuntimeError, match=f"(?s)in a worker process.*{tmp_path.name}"):
-        list(Workers(alone.engine.workers.here.lexicon, tmp_path, 2).prepare(blocks()))
+        list(Workers(alone.here.lexicon, tmp_path, 2).analyse(blocks()))
     assert worker_processes() == []
 
 
 def test_short_input_starts_no_process(alone, workers, monkeypatch):
     monkeypatch.setattr(schedule, "Processes", None)
     several = workers(2)
-    several.here = alone.engine.workers.here
+    several.here = alone.here
 
-    assert len(analysed(several.prepare(blocks()[:9]))) == 9
+    assert len(analysed(several.analyse(blocks()[:9]))) == 9
 
 
 def test_standing_workers_start_when_needed_and_serve_one_run_after_another(workers, expected):
     two = workers(2)
-    with two.standing():
-        assert analysed(two.prepare(blocks()[:2])) == expected[:2]
+    two.keep()
+    with closing(two):
+        assert analysed(two.analyse(blocks()[:2])) == expected[:2]
         assert worker_processes() == []
         long = [Block(Document("long"), 0, " ".join(TEXTS))]
-        first = analysed(two.prepare(long + blocks()))
+        first = analysed(two.analyse(long + blocks()))
         assert first[1:] == expected
         started = worker_processes()
         two.here = None
 
-        assert analysed(two.prepare([replace(long[0], sentences=[])])) == first[:1]
+        assert analysed(two.analyse([replace(long[0], sentences=[])])) == first[:1]
         assert worker_processes() == started != []
     assert worker_processes() == []
 
@@ -114,7 +116,7 @@ def test_standing_workers_start_when_needed_and_serve_one_run_after_another(work
 def test_long_input_is_read_only_a_little_ahead(workers):
     remaining = iter(blocks())
 
-    with closing(workers(2).prepare(remaining)) as jobs:
+    with closing(workers(2).analyse(remaining)) as jobs:
         next(jobs)
 
     assert len(list(remaining)) >= len(TEXTS) - 2 * schedule.JOBS_AHEAD_PER_WORKER
@@ -122,8 +124,8 @@ def test_long_input_is_read_only_a_little_ahead(workers):
 
 
 def test_slow_input_is_answered_before_more_is_awaited(alone, monkeypatch):
-    monkeypatch.setattr("wsddb.workers.jobs.JOB_CHARACTERS", 10_000)
-    monkeypatch.setattr("wsddb.workers.jobs.SLOW_INPUT_SECONDS", 0.01)
+    monkeypatch.setattr("wsddb.workers.schedule.JOB_CHARACTERS", 10_000)
+    monkeypatch.setattr("wsddb.workers.schedule.SLOW_INPUT_SECONDS", 0.01)
     events = []
 
     def slowly():
@@ -132,7 +134,7 @@ def test_slow_input_is_answered_before_more_is_awaited(alone, monkeypatch):
             events.append("read")
             yield Block(Document("stdin"), 0, text)
 
-    for _ in alone.engine.workers.prepare(slowly()):
+    for _ in alone.analyse(slowly()):
         events.append("answered")
 
     assert events == ["read", "answered"] * 2
@@ -141,7 +143,7 @@ def test_slow_input_is_answered_before_more_is_awaited(alone, monkeypatch):
 @pytest.mark.parametrize("address", ["cluster", "4", "http://127.0.0.1:1", "tcp://127.0.0.1:port"])
 def test_a_malformed_address_is_refused(workers, address):
     with pytest.raises(WsddbError, match="not a Dask scheduler's address"):
-        list(workers(address).prepare(blocks()))
+        list(workers(address).analyse(blocks()))
 
 
 class DaskCluster:
@@ -208,7 +210,7 @@ def test_tagging_on_dask_outlives_a_killed_worker(cluster, alone):
 
 def test_losing_the_scheduler_is_a_plain_error(cluster, workers, monkeypatch):
     monkeypatch.setattr("wsddb.workers.cluster.CONNECT_SECONDS", 2)
-    jobs = workers(cluster.address).prepare(blocks())
+    jobs = workers(cluster.address).analyse(blocks())
     next(jobs)
     cluster.client.close()
     cluster.processes[0].kill()
@@ -216,4 +218,4 @@ def test_losing_the_scheduler_is_a_plain_error(cluster, workers, monkeypatch):
     with pytest.raises(WsddbError, match="cannot reach the Dask cluster"):
         list(jobs)
     with pytest.raises(WsddbError, match="cannot reach the Dask cluster"):
-        list(workers(cluster.address).prepare(blocks()))
+        list(workers(cluster.address).analyse(blocks()))

@@ -10,7 +10,7 @@ import torch
 
 from training.lexicon import Lexicon
 from training.passages import Passage, Target
-from wsddb.encoder.pieces import WINDOW, Splitter
+from wsddb.encoder.subwords import WINDOW, Splitter
 
 ROW = WINDOW + 2
 
@@ -28,20 +28,20 @@ class Batch:
     ids: torch.Tensor
     positions: torch.Tensor
     windows: torch.Tensor
-    """Numbers each row's windows, since a piece may attend only to its own."""
-    pieces: torch.Tensor
-    """The targets' pieces, as indices into the flattened rows."""
+    """Numbers each row's windows, since a subword may attend only to its own."""
+    subwords: torch.Tensor
+    """The targets' subwords, as indices into the flattened rows."""
     owners: torch.Tensor
-    """The target that each of `pieces` belongs to."""
+    """The target that each of `subwords` belongs to."""
     targets: list[Target]
 
 
 def cut(passage: Passage, lexicon: Lexicon, limit: int = WINDOW) -> Iterator[Window]:
     """The windows that hold a tagged word with several senses."""
     targets = [target for target in passage.targets if lexicon.is_ambiguous(target.entry)]
-    for span in passage.pieces.windows(limit):
+    for span in passage.subwords.windows(limit):
         if inside := [t for t in targets if t.span[0] in span and t.span[-1] in span]:
-            yield Window(passage.pieces.ids[span.start : span.stop], span.start, inside)
+            yield Window(passage.subwords.ids[span.start : span.stop], span.start, inside)
 
 
 def pack(windows: Iterable[Window]) -> list[list[Window]]:
@@ -66,7 +66,7 @@ def collate(
     ids, positions, numbers = np.zeros((3, len(rows) * ROW), np.int64)
     targets = [target for row in rows for window in row for target in window.targets]
     hidden = (torch.rand(len(targets)) < hide).numpy() & [t.prior is not None for t in targets]
-    pieces: list[int] = []
+    subwords: list[int] = []
     for r, row in enumerate(rows):
         start = r * ROW
         for number, window in enumerate(row, 1):
@@ -74,10 +74,10 @@ def collate(
             ids[start:end] = [splitter.opening, *window.ids, splitter.closing]
             positions[start:end] = np.arange(end - start)
             numbers[start:end] = number
-            pieces += [start + 1 + i - window.start for t in window.targets for i in t.span]
+            subwords += [start + 1 + i - window.start for t in window.targets for i in t.span]
             start = end
     owners = np.repeat(np.arange(len(targets)), [len(target.span) for target in targets])
-    ids[np.array(pieces)[hidden[owners]]] = splitter.masked
+    ids[np.array(subwords)[hidden[owners]]] = splitter.masked
     grids = [torch.from_numpy(x).view(-1, ROW).to(device) for x in (ids, positions, numbers)]
-    indices = [torch.as_tensor(x, device=device) for x in (pieces, owners)]
+    indices = [torch.as_tensor(x, device=device) for x in (subwords, owners)]
     return Batch(*grids, *indices, targets)

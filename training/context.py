@@ -61,7 +61,7 @@ class ContextEncoder(nn.Module):
         self.dropout = Dropout(settings.dropout)
 
     def forward(self, batch: Batch) -> torch.Tensor:
-        """Each target's mean over its pieces, in the last layers side by side."""
+        """Each target's mean over its subwords, in the last layers side by side."""
         tables = self.bert.embeddings
         x = tables.word_embeddings(batch.ids) + tables.position_embeddings(batch.positions)
         x = self.dropout(tables.LayerNorm(x + tables.token_type_embeddings.weight[0]))
@@ -71,8 +71,10 @@ class ContextEncoder(nn.Module):
         for layer in self.bert.encoder.layer:
             x = self._layer(layer, x, mask)
             layers.append(x)
-        pieces = torch.cat([x.flatten(0, 1)[batch.pieces] for x in layers[-POOLED_LAYERS:]], 1)
-        sums = pieces.new_zeros(len(batch.targets), self.width).index_add(0, batch.owners, pieces)
+        subwords = torch.cat([x.flatten(0, 1)[batch.subwords] for x in layers[-POOLED_LAYERS:]], 1)
+        sums = subwords.new_zeros(len(batch.targets), self.width).index_add(
+            0, batch.owners, subwords
+        )
         return sums / batch.owners.bincount()[:, None]
 
     def _layer(self, layer: nn.Module, x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

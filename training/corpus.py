@@ -12,7 +12,7 @@ from training.lexicon import Lexicon
 from training.passages import Passage, WordNetText, corpus_passages, count_senses, set_priors
 from training.settings import Settings
 from training.swapping import Swapper
-from wsddb.encoder.pieces import WINDOW, Splitter
+from wsddb.encoder.subwords import WINDOW, Splitter
 from wsddb.resources import nltk_corpus, open_wordnet
 
 

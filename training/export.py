@@ -16,9 +16,16 @@ from torch import nn
 
 from training.context import LowRank
 from training.model import Model
-from wsddb.encoder import nibbles
+from wsddb.encoder.model import (
+    ADAPTER,
+    BASE_WEIGHTS,
+    MANIFEST,
+    SENSES,
+    TOKENIZER,
+    Manifest,
+    quantise,
+)
 from wsddb.encoder.preparing import checksum
-from wsddb.encoder.shipped import ADAPTER, BASE_WEIGHTS, MANIFEST, SENSES, TOKENIZER, Manifest
 
 
 def write_encoder(model: Model, model_name: str, trained_on: list[str], folder: Path) -> None:
@@ -49,7 +56,7 @@ def _adapter(model: Model, base: dict[str, np.ndarray]) -> dict[str, np.ndarray]
     for name, parameter in _trained_tensors(model.context.bert):
         trained = parameter.detach().cpu().numpy()
         if trained.ndim == 2:
-            adapter[f"{name}:change"], adapter[f"{name}:steps"] = nibbles.pack(trained - base[name])
+            adapter[f"{name}:change"], adapter[f"{name}:steps"] = quantise(trained - base[name])
         else:
             adapter[name] = trained
     return adapter
@@ -66,5 +73,5 @@ def _trained_tensors(bert: nn.Module) -> Iterator[tuple[str, torch.Tensor]]:
 
 def write_senses(model: Model, vectors: torch.Tensor, folder: Path) -> None:
     synsets = np.array([model.lexicon.synsets[i].code for i in model.lexicon.ambiguous], np.int64)
-    packed, steps = nibbles.pack(vectors.numpy())
+    packed, steps = quantise(vectors.numpy())
     (folder / SENSES).write_bytes(save({"synsets": synsets, "packed": packed, "steps": steps}))

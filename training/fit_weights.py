@@ -24,17 +24,16 @@ from scipy.optimize import minimize, minimize_scalar
 import wsddb
 from training.splits import fitting_files, training_files
 from wsddb.decode import Marginals, sweep
-from wsddb.evaluation.gold import read_gold, semcor_test_files
+from wsddb.encoder.model import SHIPPED, WEIGHTS
+from wsddb.evaluation.gold import read_gold, semcor_test_files, snapshot_without
 from wsddb.evidence.batch import Batch
-from wsddb.evidence.knowledge import Knowledge
-from wsddb.evidence.outline import Outline
 from wsddb.formats import ReadOptions
-from wsddb.methods import TagOptions
 from wsddb.resources import nltk_corpus
-from wsddb.storage import documents
-from wsddb.tagging.relational import DISCOURSE, WEIGHTS_FILE, Evidence, Weights, combine, decode
-from wsddb.tagging.scorer import METHODS
+from wsddb.tagging import weighted
+from wsddb.tagging.methods import TagOptions
+from wsddb.tagging.weighted import DISCOURSE, Evidence, Weights, combine, decode
 
+WEIGHTS_FILE = SHIPPED / WEIGHTS
 FOLDS = 4
 SET_WEIGHTS = {"prior.order": 1.0, "encoder.stored": 25.0}
 COLUMNS = 3
@@ -44,7 +43,6 @@ IMPOSSIBLE = -1e4
 
 
 class Labelled(NamedTuple):
-    outline: Outline
     batch: Batch
     evidence: Evidence
     is_gold: np.ndarray
@@ -67,16 +65,16 @@ def gather(database: wsddb.Database, method: str, paths: Sequence[Path]) -> Iter
     """The evidence on gold files, while they and the test files are hidden from the counts."""
     hidden = {path.stem for path in (*paths, *semcor_test_files(nltk_corpus("semcor")))}
     with database.store.read() as connection:
-        stored = [d for d in documents.training_documents(connection) if d.name in hidden]
-        knowledge = Knowledge(connection, database.inventory, stored)
-        blocks = read_gold(connection, database.inventory, paths, ReadOptions())
-        for job in database.engine.workers.prepare(blocks, TagOptions(method).needs_encoder):
-            outline = Outline(job.prepared)
-            batch = Batch(outline, database.inventory, with_clues=True)
+        snapshot = snapshot_without(connection, hidden)
+        blocks = read_gold(connection, paths, ReadOptions())
+        for block in blocks:
+            block.needs_vectors = TagOptions(method).needs_encoder
+        for block in database.analyse(blocks):
+            batch = Batch([block], snapshot, with_features=True)
+            words = [word for sentence in block.sentences for word in sentence.words if word.pos]
             pairs = zip(batch.candidates.owner.tolist(), batch.senses.tolist(), strict=True)
-            is_gold = np.array([sense in outline.words[node].senses for node, sense in pairs])
-            scorer = knowledge.part(connection, METHODS[method])
-            yield Labelled(outline, batch, scorer.gather(connection, batch), is_gold)
+            is_gold = np.array([sense in words[node].senses for node, sense in pairs])
+            yield Labelled(batch, weighted.gather(connection, snapshot, method, batch), is_gold)
 
 
 def loss_and_gradient(data: Sequence[Labelled], weights: Weights) -> tuple[float, Weights]:

@@ -16,7 +16,7 @@ from training.model import Model
 from training.objective import Judge
 from training.passages import Target
 from training.settings import Settings
-from wsddb.encoder.pieces import Splitter
+from wsddb.encoder.subwords import Splitter
 
 HEAD_BATCH = 1024
 SAVE_SECONDS = 240

@@ -25,11 +25,11 @@ def embed_glosses(
     model = AutoModel.from_pretrained(model_name, attn_implementation="eager").to(device, dtype)
     heads = [", ".join(synset.lemmas[:MAX_LEMMAS]).replace("_", " ") for synset in synsets]
     texts = [f"{head}: {synset.definition}" for head, synset in zip(heads, synsets, strict=True)]
-    pieces = tokenizer(texts, truncation=True, max_length=MAX_PIECES)["input_ids"]
+    subwords = tokenizer(texts, truncation=True, max_length=MAX_PIECES)["input_ids"]
     head_ends = torch.tensor([len(row) - 1 for row in tokenizer(heads)["input_ids"]])
 
     by_length = defaultdict(list)
-    for i, row in enumerate(pieces):
+    for i, row in enumerate(subwords):
         by_length[len(row)].append(i)
     batches = [
         batch
@@ -38,7 +38,7 @@ def embed_glosses(
     ]
     vectors = torch.zeros(len(synsets), 2, model.config.hidden_size, dtype=torch.float16)
     for batch in tqdm(batches, model_name, mininterval=30):
-        ids = torch.tensor([pieces[i] for i in batch.tolist()], device=device)
+        ids = torch.tensor([subwords[i] for i in batch.tolist()], device=device)
         layers = model(ids, output_hidden_states=True).hidden_states
         upper = torch.stack(layers[-4:]).float().mean(0).cpu()
         place = torch.arange(ids.shape[1])

@@ -16,10 +16,10 @@ from training import splits
 from training.lexicon import Lexicon
 from training.objective import Judge
 from training.passages import corpus_passages, count_senses, resolve, set_priors
-from wsddb.encoder import Encoder, StartingVectors
-from wsddb.encoder.pieces import Splitter
+from wsddb.encoder.encoding import Encoder
+from wsddb.encoder.model import SHIPPED, TOKENIZER, Manifest, StartingVectors
 from wsddb.encoder.preparing import prepare, prepared_folder
-from wsddb.encoder.shipped import SHIPPED, TOKENIZER, Manifest
+from wsddb.encoder.subwords import Splitter
 from wsddb.formats import find_sources, read
 from wsddb.resources import nltk_corpus
 

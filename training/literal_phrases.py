@@ -14,9 +14,11 @@ import typer
 
 import wsddb
 from training.splits import fitting_files, training_files
-from wsddb.analysis import Analyser, multiwords
+from wsddb.analysis import multiwords
+from wsddb.analysis.analyser import Analyser
 from wsddb.document import Block, Word
 from wsddb.formats import find_sources, read
+from wsddb.lexicons.inventory import load_lexicon
 from wsddb.resources import nltk_corpus, parser_model
 
 HEADER = "# Multiwords that SemCor mostly tags word by word. Made by training/literal_phrases.py.\n"
@@ -29,15 +31,15 @@ def words_of(block: Block) -> Iterator[Word]:
 def main(db: str | None = None) -> None:
     listing = Path(multiwords.__file__).with_name("usually_literal.txt")
     listing.write_text(HEADER, encoding="utf-8")
-    with wsddb.open(db) as database:
-        analyser = Analyser(database.engine.workers.here.lexicon, parser_model())
+    with wsddb.open(db) as database, database.store.read() as connection:
+        analyser = Analyser(load_lexicon(connection), parser_model())
     semcor = nltk_corpus("semcor")
     margins: Counter[str] = Counter()
     for source in find_sources(fitting_files(semcor) + training_files(semcor)):
         for gold in read(source):
             tagged = {w.start: w.keys[0].partition("%")[0] for w in words_of(gold) if w.keys}
             raw = Block(gold.document, gold.start, gold.text)
-            analyser.analyse([raw])
+            analyser([raw])
             for sentence in raw.sentences:
                 for word in (word for word in sentence.words if word.parts):
                     found = [tagged.get(sentence.words[part].start) for part in word.parts]

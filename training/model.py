@@ -16,7 +16,7 @@ from training.objective import Choices
 from training.passages import Target
 from training.senses import FixedSenses, SenseNetwork
 from training.settings import Settings
-from wsddb.encoder.pieces import Splitter
+from wsddb.encoder.subwords import Splitter
 
 SCALE = 20.0
 """Turns cosines into logits."""

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from training.lexicon import Entry, Lexicon, Synset
-from wsddb.encoder.pieces import Pieces, Splitter
+from wsddb.encoder.subwords import Splitter, Subwords
 from wsddb.formats import find_sources, read
 
 _TOKEN = re.compile(r"\w+(?=n't)|n't|\w+(?:-\w+)*|'s\b|\S")
@@ -38,7 +38,7 @@ class Target:
 
 @dataclass(slots=True)
 class Passage:
-    pieces: Pieces
+    subwords: Subwords
     targets: list[Target]
 
 
@@ -47,14 +47,14 @@ def corpus_passages(paths: Iterable[Path], lexicon: Lexicon, splitter: Splitter)
     for source in find_sources([str(path) for path in paths]):
         for block in read(source):
             sentences = [sentence.words for sentence in block.sentences]
-            pieces = splitter.split([word.text for word in words] for words in sentences)
+            subwords = splitter.split([word.text for word in words] for words in sentences)
             targets = [
-                Target(pieces.span(s, w), word.text, *tagged)
+                Target(subwords.span(s, w), word.text, *tagged)
                 for s, words in enumerate(sentences)
                 for w, word in enumerate(words)
                 if (tagged := resolve(word.keys, lexicon))
             ]
-            passages.append(Passage(pieces, targets))
+            passages.append(Passage(subwords, targets))
     return passages
 
 
@@ -113,7 +113,7 @@ class WordNetText:
             words = [lemma, ":", *_TOKEN.findall(synset.definition)]
             passage = self._tag(words, self._near(synset), start=2)
             if ambiguous:
-                target = Target(passage.pieces.span(0, 0), lemma, (lemma, synset.pos), [i])
+                target = Target(passage.subwords.span(0, 0), lemma, (lemma, synset.pos), [i])
                 passage.targets.insert(0, target)
             if any(self._lexicon.is_ambiguous(target.entry) for target in passage.targets):
                 yield passage
@@ -128,7 +128,7 @@ class WordNetText:
         return near
 
     def _tag(self, words: list[str], likely: set[int], start: int = 0) -> Passage:
-        pieces = self._splitter.split([words])
+        subwords = self._splitter.split([words])
         targets = []
         while start < len(words):
             for end in range(min(start + _LONGEST_LEMMA, len(words)), start, -1):
@@ -142,10 +142,10 @@ class WordNetText:
                     break
             if len(found) == 1:
                 [(sense, entry)] = found.items()
-                span = range(pieces.word_starts[start], pieces.word_starts[end])
+                span = range(subwords.word_starts[start], subwords.word_starts[end])
                 targets.append(Target(span, " ".join(words[start:end]), entry, [sense]))
             start = end
-        return Passage(pieces, targets)
+        return Passage(subwords, targets)
 
     def _find_entries(self, form: str) -> list[Entry]:
         if _FUNCTION_WORDS.fullmatch(form) or (len(form) < 3 and form not in ("go", "do")):

@@ -14,7 +14,7 @@ from training.glosses import MAX_LEMMAS, MAX_PIECES
 from training.lexicon import Lexicon
 from training.model import Model
 from training.passages import Target
-from wsddb.encoder.pieces import Splitter
+from wsddb.encoder.subwords import Splitter
 
 
 @torch.no_grad()
@@ -41,8 +41,8 @@ def _definitions(lexicon: Lexicon, splitter: Splitter) -> Iterator[Window]:
     for i in lexicon.ambiguous.tolist():
         synset = lexicon.synsets[i]
         head = ", ".join(synset.lemmas[:MAX_LEMMAS])
-        pieces = splitter.split([[head, ":", *synset.definition.split()]])
-        ids = pieces.ids[:MAX_PIECES]
-        spans = pieces.span(0, 0), range(pieces.word_starts[2], len(ids))
+        subwords = splitter.split([[head, ":", *synset.definition.split()]])
+        ids = subwords.ids[:MAX_PIECES]
+        spans = subwords.span(0, 0), range(subwords.word_starts[2], len(ids))
         entry = synset.lemmas[0].lower(), synset.pos
         yield Window(ids, 0, [Target(span, head, entry, [i]) for span in spans])

@@ -28,7 +28,7 @@ class Settings:
     opening_epochs: int = 3
     epochs: int = 5
     rows: int = 16
-    """Rows of 128 word pieces in a step."""
+    """Rows of 128 subwords in a step."""
     verb_files: float = 0.35
     definitions: float = 0.3
     """The shares of brownv and of the definitions in each epoch; they hold few tags."""

@@ -15,7 +15,7 @@ import numpy as np
 
 from training.lexicon import Entry, Lexicon
 from training.passages import Passage, Target
-from wsddb.encoder.pieces import Pieces, Splitter
+from wsddb.encoder.subwords import Splitter, Subwords
 
 NOUN, VERB = 1, 2
 # How well each kind of neighbour stands in for a word, when a synonym does so with weight 1.
@@ -41,23 +41,23 @@ class Swapper:
 
     def swap(self, passage: Passage, share: float, rng: np.random.Generator) -> Passage:
         """Swap about `share` of the ambiguous words, and half the others, which teach nothing."""
-        old = passage.pieces
+        old = passage.subwords
         ids: list[int] = []
         growth = np.zeros(len(old.ids) + 1, int)
         targets, copied = [], 0
         for target in passage.targets:
             start, stop = target.span.start, target.span.stop
             ids += old.ids[copied:start]
-            pieces, copied = old.ids[start:stop], stop
+            subwords, copied = old.ids[start:stop], stop
             chance = share if self._lexicon.is_ambiguous(target.entry) else 0.5
             if rng.random() < chance and (other := self._stand_in(target, rng)):
-                target, pieces = other, self._splitter.split([[other.text]]).ids
-                growth[start + 1] = len(pieces) - (stop - start)
-            targets.append(replace(target, span=range(len(ids), len(ids) + len(pieces))))
-            ids += pieces
+                target, subwords = other, self._splitter.split([[other.text]]).ids
+                growth[start + 1] = len(subwords) - (stop - start)
+            targets.append(replace(target, span=range(len(ids), len(ids) + len(subwords))))
+            ids += subwords
         starts = np.array(old.word_starts)
         starts = np.maximum.accumulate(starts + growth.cumsum()[starts]).tolist()
-        return Passage(Pieces(ids + old.ids[copied:], starts, old.sentence_starts), targets)
+        return Passage(Subwords(ids + old.ids[copied:], starts, old.sentence_starts), targets)
 
     def _stand_in(self, target: Target, rng: np.random.Generator) -> Target | None:
         options = [x for x in self._relatives(target.gold[0]) if x[0] != target.entry]

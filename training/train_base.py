@@ -22,9 +22,8 @@ from training.lexicon import Lexicon
 from training.model import Model
 from training.senses import FixedSenses
 from training.settings import BASE, Settings
-from wsddb.encoder import StartingVectors
-from wsddb.encoder.pieces import Splitter
-from wsddb.encoder.shipped import SENSES, SHIPPED, TOKENIZER
+from wsddb.encoder.model import SENSES, SHIPPED, TOKENIZER, StartingVectors
+from wsddb.encoder.subwords import Splitter
 
 
 def train(settings: Settings, work: Path) -> None:

@@ -23,8 +23,8 @@ from training.model import Model
 from training.rereading import gloss_vectors
 from training.senses import SenseNetwork, neighbour_features, principal
 from training.settings import Settings
-from wsddb.encoder.pieces import Splitter
-from wsddb.encoder.shipped import TOKENIZER
+from wsddb.encoder.model import TOKENIZER
+from wsddb.encoder.subwords import Splitter
 
 GLOSS_COMPONENTS = 512
 

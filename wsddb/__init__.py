@@ -7,13 +7,17 @@ from wsddb.document import Tag
 from wsddb.errors import WsddbError
 
 if TYPE_CHECKING:
-    from wsddb.database import Database
-    from wsddb.formats import ReadOptions
-    from wsddb.opening import init, open
-    from wsddb.results import Rows, Tags
-    from wsddb.sketch import Sketch
-    from wsddb.storage.lessons import Lesson
-    from wsddb.tagging.explain import Explanation
+    from wsddb.database import (
+        Database,
+        Explanation,
+        Lesson,
+        ReadOptions,
+        Rows,
+        Sketch,
+        Tags,
+        init,
+        open,
+    )
 
 __all__ = [
     "Database",
@@ -29,24 +33,12 @@ __all__ = [
     "open",
 ]
 
-_MODULES = {
-    "Database": "database",
-    "Explanation": "tagging.explain",
-    "Lesson": "storage.lessons",
-    "ReadOptions": "formats",
-    "Rows": "results",
-    "Sketch": "sketch",
-    "Tags": "results",
-    "init": "opening",
-    "open": "opening",
-}
-
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that worker processes and `--help` do not import SQLAlchemy.
-    if name not in _MODULES:
+    if name not in __all__:
         raise AttributeError(f"module 'wsddb' has no attribute {name!r}")
-    return getattr(import_module(f"wsddb.{_MODULES[name]}"), name)
+    return getattr(import_module("wsddb.database"), name)
 
 
 def __dir__() -> list[str]:

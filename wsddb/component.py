@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span, Token
 import wsddb
 from wsddb.document import BLOCK_WORDS, ROOT, Block, Document, Sentence, Tag, Word
 from wsddb.formats import text_blocks
-from wsddb.methods import DEFAULT_METHOD, TagOptions
+from wsddb.tagging.methods import DEFAULT_METHOD, TagOptions
 
 # Each is a plain value, so that a Doc can be saved or sent to another process.
 FIELD_OF_EXTENSION = {
@@ -55,10 +55,10 @@ class SenseTagger:
                 waiting.append(doc)
                 yield from _blocks(doc, Document(str(number)))
 
-        results = self.database.engine.tag(blocks(), self.options)
-        for _, group in groupby(results, lambda result: result.block.document):
+        results = self.database.tag_blocks(blocks(), self.options)
+        for _, group in groupby(results, lambda block: block.document):
             doc = waiting.popleft()
-            _annotate(doc, (tag for result in group for tag in result.tags))
+            _annotate(doc, (tag for block in group for tag in block.tags))
             yield doc
 
 

@@ -1,51 +1,112 @@
-"""The Python API: one object that reaches everything.
-
-Methods import the tagger and the learner when they need them, so that a query starts at once.
-"""
+"""The Python API: one object that reaches everything, and the two functions that give it."""
 
 from __future__ import annotations
 
 import os
+import threading
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
-from functools import lru_cache
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import chain, groupby
-from typing import TYPE_CHECKING, Any, Self
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, Self
 
 from wsddb.document import Block, Document
-from wsddb.engine import Engine
-from wsddb.errors import InputError
-from wsddb.formats import ReadOptions, text_blocks, token_blocks
-from wsddb.methods import DEFAULT_METHOD, TagOptions
+from wsddb.encoder import preparing
+from wsddb.encoder.model import SHIPPED, Manifest
+from wsddb.errors import DatabaseError, InputError, ResourceError
+from wsddb.evaluation.protocol import Evaluation, evaluate
+from wsddb.evidence.snapshot import Snapshot
+from wsddb.formats import ReadOptions, find_sources, read, text_blocks, token_blocks
+from wsddb.learn import check, learner, teaching
+from wsddb.learn.changes import Changes, IngestReport
+from wsddb.learn.ingest import ingest
+from wsddb.learn.inputs import Input, file_inputs
+from wsddb.lexicons.inventory import load_lexicon
+from wsddb.lexicons.vectors import add_missing_vectors
+from wsddb.locations import default_database, named_database
 from wsddb.progress import SILENT, Progress
-from wsddb.queries import run_query
-from wsddb.results import Rows, Tags
-from wsddb.sketch import Sketch, SketchOptions, make_sketch
-from wsddb.storage import Store, documents
-from wsddb.storage.lessons import Lesson, list_lessons
+from wsddb.query.sketch import Sketch, SketchOptions, make_sketch
+from wsddb.query.sql import Rows, run_query
+from wsddb.resources import nltk_corpus, parser_model
+from wsddb.storage import Connection, Store, documents
+from wsddb.storage.documents import Lesson
+from wsddb.storage.maintenance import copy_database
+from wsddb.storage.readonly import RowStream
+from wsddb.tagging.explain import Explanation, explain
+from wsddb.tagging.methods import DEFAULT_METHOD, TagOptions
+from wsddb.tagging.tagger import Tagger, Tags
+from wsddb.verbs import DEFAULT_RULE, lemmas
+from wsddb.verbs import evaluate as verb_scores
+from wsddb.verbs import senses as verb_senses
+from wsddb.verbs import tagger as verb_tagger
+from wsddb.verbs.clustering import Group
+from wsddb.workers.schedule import Job, Workers, cores_to_use
 
-if TYPE_CHECKING:
-    from wsddb.learn.changes import IngestReport
-    from wsddb.learn.inputs import Input
-    from wsddb.storage.readonly import RowStream
-    from wsddb.tagging.explain import Explanation
-    from wsddb.wordnet.inventory import Inventory
+SEMCOR, TAUGHT = "semcor", "taught"
 
-TAUGHT = "taught"
-
+Location = str | Path | None
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Text = str | Sequence[str]
 """A string, or one sentence's tokens."""
+
+
+def open(
+    location: Location = None, *, workers: int | str | None = None, progress: Progress = SILENT
+) -> Database:
+    """Open a database by path or URL; else the one in WSDDB_DB; else the default one.
+
+    The default database makes itself on first use. A named one must exist. `workers` is how many
+    cores to use on long input (by default all), or the address of a Dask scheduler.
+    """
+    named = named_database(location)
+    store = Store(named or default_database())
+    if store.is_ready():
+        return Database(store, progress, workers)
+    store.close()
+    if named:
+        state = "has not been set up" if not store.file or store.file.exists() else "does not exist"
+        raise DatabaseError(f"{store.name} {state}; run `wsddb init` with the same --db")
+    progress.note(f"First run: building {store.name}. This takes a few minutes, once.")
+    return init(workers=workers, progress=progress)
+
+
+def init(
+    location: Location = None,
+    *,
+    empty: bool = False,
+    workers: int | str | None = None,
+    progress: Progress = SILENT,
+) -> Database:
+    """Make a database with WordNet and, unless `empty`, SemCor. An unfinished one is finished."""
+    from wsddb.lexicons.wordnet import install_wordnet  # it loads SciPy
+
+    database = Database(Store(named_database(location) or default_database()), progress, workers)
+    install_wordnet(database.store, progress)
+    if not empty:
+        try:
+            preparing.prepare(progress=progress)  # first, so that ingesting stores the vectors too
+        except ResourceError as error:
+            progress.note(f"Only the contextual method needs the encoder, so going on: {error}")
+        for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:
+            raise failure
+    database.store.mark_ready()
+    return database
 
 
 class Database:
     """Get one from `wsddb.open` or `wsddb.init`. Threads may share it, and it can be pickled."""
 
     def __init__(self, store: Store, progress: Progress, workers: int | str | None) -> None:
-        self.progress = progress
-        self._engine = Engine(store, progress, workers)
-        self._id = uuid.uuid4()
+        self.progress, self.name = progress, store.name
+        self._store, self._cores = store, workers
+        self._id, self._process, self._lock = uuid.uuid4(), os.getpid(), threading.Lock()
+        self._workers: Workers | None = None
+        self._keeps_workers = False
 
     def __enter__(self) -> Self:
         return self
@@ -54,13 +115,29 @@ class Database:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<wsddb.Database {self.store.name}>"
+        return f"<wsddb.Database {self.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _copy, (self._engine.location, self._id)
+        return _copy, (self.store.location, self._id)
+
+    @property
+    def store(self) -> Store:
+        if self._process != os.getpid():
+            # A forked process must neither use nor free its parent's connections and locks.
+            inherited = dict(vars(self))
+            own = Database(Store(self._store.location), self.progress, workers=1)
+            vars(self).update(vars(own), _inherited=inherited)
+        return self._store
+
+    def keep_workers(self) -> None:
+        """Keep the worker processes between calls, as a server should, until `close`."""
+        self._keeps_workers = True
 
     def close(self) -> None:
         self.store.close()
+        if self._workers:
+            self._workers.close()
+            self._workers = None
 
     # Tagging
 
@@ -92,18 +169,53 @@ class Database:
         if isinstance(texts, str):
             raise InputError("pipe", "it takes many texts; give one string to `tag`")
         blocks = chain.from_iterable(blocks_of(text, str(n)) for n, text in enumerate(texts))
-        tagged = self.engine.tag(blocks, TagOptions(method, top, min_confidence, only))
-        return (Tags.of(group) for _, group in groupby(tagged, lambda it: it.block.document))
+        tagged = self.tag_blocks(blocks, TagOptions(method, top, min_confidence, only))
+        return (Tags(group) for _, group in groupby(tagged, attrgetter("document")))
+
+    def tag_blocks(
+        self, blocks: Iterable[Block], options: TagOptions
+    ) -> Generator[Block, None, None]:
+        """Give a reader's blocks their tags, all from one state of the database."""
+        with self._analysing(blocks, options.needs_encoder) as (connection, jobs):
+            tagger = Tagger(connection, Snapshot.of(connection), options)
+            yield from tagger.tag(jobs, self.store.location)
+
+    def analyse(self, blocks: Iterable[Block]) -> Generator[Block, None, None]:
+        """Give a reader's blocks their sentences, lemmas and relations, but no tags."""
+        with self.store.read() as connection:
+            workers = self._workers_for(connection)
+        with closing(workers.analyse(blocks)) as jobs:
+            yield from (block for job in jobs for block in job.blocks)
 
     def explain(
         self, text: Text, word: str | int, *, method: str = DEFAULT_METHOD, examples: int = 2
     ) -> list[Explanation]:
         """The evidence for each occurrence of a word, or for the word at a character offset."""
-        from wsddb.tagging.explain import explain
+        options = TagOptions(method)
+        with self._analysing(_blocks_to_search(text, word), options.needs_encoder) as run:
+            return explain(*run, options, word, examples)
 
-        blocks = _blocks_to_search(text, word)
-        with self.engine.scoring(blocks, TagOptions(method)) as (scorer, jobs):
-            return explain(scorer, jobs, word, examples)
+    def evaluate(
+        self,
+        data: str | os.PathLike[str] | None = None,
+        method: str = DEFAULT_METHOD,
+        options: ReadOptions | None = None,
+        *,
+        answers: str | os.PathLike[str] | None = None,
+        prose: bool = False,
+    ) -> Evaluation:
+        """Score on a gold file or folder, or else on SemCor's test files, hidden from the counts.
+
+        `answers` is another system's key file, to score in place of a method. With `prose` the
+        tagger gets only the text, and its tags are matched to instances by their offsets.
+        """
+        wanted = TagOptions(method)
+        with self.store.read() as connection:
+            analyse = partial(self._jobs, connection, encode=wanted.needs_encoder)
+            gold = Path(data) if data else None, options or ReadOptions()
+            return evaluate(
+                connection, analyse, *gold, wanted, Path(answers) if answers else None, prose
+            )
 
     # Learning
 
@@ -111,7 +223,7 @@ class Database:
         self, paths: Paths, corpus: str | None = None, options: ReadOptions | None = None
     ) -> IngestReport:
         """Learn from files and folders. Files that cannot be read are in the report's failures."""
-        return self.engine.learn(_file_inputs(paths, options), corpus)
+        return self._learn(_file_inputs(paths, options), corpus)
 
     def save_tags(
         self,
@@ -124,34 +236,59 @@ class Database:
     ) -> IngestReport:
         """Tag files and keep the result for SQL and sketches. It never trains the tagger."""
         wanted = TagOptions(method, min_confidence=min_confidence)
-        return self.engine.tag_and_save(_file_inputs(paths, options), corpus, wanted)
+        return self.save_inputs(_file_inputs(paths, options), corpus, wanted)
+
+    def save_inputs(
+        self,
+        inputs: Iterable[Input],
+        corpus: str,
+        options: TagOptions,
+        write: Callable[[Iterable[Block]], object] = lambda blocks: None,
+    ) -> IngestReport:
+        """As `save_tags`, while `write` sees the blocks. All are saved, however few it takes."""
+        model = Manifest.read(SHIPPED) if options.needs_encoder else None
+        changes = Changes(self.store, corpus, True, model)
+        tag = partial(self.tag_blocks, options=options)
+        with closing(ingest(self.store, changes, inputs, tag, self.progress)) as saved:
+            write(chain(saved))  # which `write` cannot close
+            deque(saved, maxlen=0)
+        return changes.report
 
     def teach(self, text: Text, word: str | int, sense_key: str, *, corpus: str = TAUGHT) -> Lesson:
         """Learn that a word of the text, or the word at a character offset, has this sense."""
-        from wsddb.learn.teaching import find_sense, lesson_input
-
-        sense = find_sense(self.store, self.inventory, sense_key)
-        analysed = self.engine.analyse(_blocks_to_search(text, word))
-        source, lesson = lesson_input(analysed, word, sense, self.engine.lexicon, corpus)
-        for failure in self.engine.learn([source], corpus).failures:
+        with self.store.read() as connection:
+            sense, lexicon = teaching.find_sense(connection, sense_key), load_lexicon(connection)
+        analysed = self.analyse(_blocks_to_search(text, word))
+        source, lesson = teaching.lesson_input(analysed, word, sense, lexicon, corpus)
+        for failure in self._learn([source], corpus).failures:
             raise failure
         return lesson
 
     def unteach(self, lesson: Lesson | str) -> None:
         """Take one taught example out again. Give what `teach` returned, or its id."""
-        from wsddb.learn.forgetting import unteach
-
-        unteach(self.store, self.inventory, lesson if isinstance(lesson, str) else lesson.id)
-        self.engine.catch_up()
+        learner.unteach(self.store, lesson if isinstance(lesson, str) else lesson.id)
+        self._catch_up()
 
     def forget(self, corpus: str) -> int:
         """Take a corpus out again. Returns how many documents it held."""
-        from wsddb.learn.forgetting import forget
-
-        self.engine.catch_up()  # a run killed just after forgetting this corpus left that undone
-        forgotten = forget(self.store, self.inventory, corpus, self.progress)
-        self.engine.catch_up()
+        self._catch_up()  # a run killed just after forgetting this corpus left that undone
+        forgotten = learner.forget(self.store, corpus, self.progress)
+        self._catch_up()
         return forgotten
+
+    # Looking after it
+
+    def check(self, *, repair: bool = False) -> list[str]:
+        """Work out the counts again from the stored documents. Gives a line for each fault."""
+        if repair:
+            check.repair(self.store, self.progress)
+            self._catch_up()
+        return check.check(self.store, self.progress)
+
+    def copy(self, target: str | Path) -> int:
+        """Copy everything into a new SQLite or Postgres database. Returns the number of rows."""
+        with closing(Store(target)) as store:
+            return copy_database(self.store, store, self.progress)
 
     # Asking
 
@@ -189,22 +326,100 @@ class Database:
     def lessons(self) -> list[Lesson]:
         """The taught examples, the oldest first."""
         with self.store.read() as connection:
-            return list_lessons(connection)
+            return documents.list_lessons(connection)
 
-    # For the command line and the rest of the package
+    # Verb senses from untagged text
 
-    @property
-    def engine(self) -> Engine:
-        self._engine = self._engine.in_this_process()
-        return self._engine
+    def verbs_cluster(
+        self, verb: str, cues: Iterable[str] = (), **options: Any
+    ) -> verb_senses.Verb:
+        """Find and store a sense of the verb for each cue. Without cues, some are proposed."""
+        return verb_senses.cluster(self.store, verb, cues, **options)
 
-    @property
-    def store(self) -> Store:
-        return self.engine.store
+    def verbs_group(self, verbs: Iterable[str], *, min_count: int | None = None) -> list[Group]:
+        """The overlapping clusters of some verbs, the tightest first."""
+        return verb_senses.group(self.store, verbs, min_count=min_count)
 
-    @property
-    def inventory(self) -> Inventory:
-        return self.engine.inventory
+    def verbs_show(self, verbs: Iterable[str] = (), *, examples: int = 2) -> list[verb_senses.Verb]:
+        """The stored senses of these verbs, or of all."""
+        found = verb_senses.show(self.store, verbs, examples=examples)
+        verb_senses.refuse_missing([v for v in lemmas(verbs) if v not in [f.verb for f in found]])
+        return found
+
+    def verbs_drop(self, verbs: Iterable[str]) -> None:
+        verb_senses.drop(self.store, verbs)
+
+    def verbs_tag(
+        self, text: str | Iterable[Block], *, only: Iterable[str] = (), rule: str = DEFAULT_RULE
+    ) -> Generator[verb_tagger.VerbTag, None, None]:
+        """Tag the stored verbs of a text, or of a reader's blocks, with their learned senses."""
+        blocks = blocks_of(text, "text") if isinstance(text, str) else text
+        return verb_tagger.tag(self.store, self.analyse(blocks), only, rule)
+
+    def verbs_evaluate(
+        self,
+        pseudo_verb: dict[str, str] | None = None,
+        key: str | os.PathLike[str] | None = None,
+        options: ReadOptions | None = None,
+        *,
+        rule: str = DEFAULT_RULE,
+        sets: int = 5,
+        seed: int = 0,
+    ) -> list[verb_scores.VerbScore]:
+        """Score on a key file, or on verbs (with their cues) merged into one, or on random ones."""
+        if key:
+            blocks = (block for source in find_sources([key]) for block in read(source, options))
+            scores = verb_scores.score_key(self.store, self.analyse(blocks), rule)
+        else:
+            merged = (
+                [pseudo_verb]
+                if pseudo_verb
+                else verb_scores.draw_pseudo_verbs(self.store, sets, seed)
+            )
+            scores = verb_scores.score_pseudo_verbs(self.store, merged, rule, self.progress)
+        return scores + verb_scores.by_number_of_senses(scores)
+
+    # The steps that those share
+
+    @contextmanager
+    def _analysing(
+        self, blocks: Iterable[Block], encode: bool
+    ) -> Iterator[tuple[Connection, Iterator[Job]]]:
+        with (
+            self.store.read() as connection,
+            closing(self._jobs(connection, blocks, encode)) as jobs,
+        ):
+            yield connection, jobs
+
+    def _jobs(
+        self, connection: Connection, blocks: Iterable[Block], encode: bool
+    ) -> Generator[Job, None, None]:
+        if encode and not preparing.is_prepared():
+            preparing.prepare(progress=self.progress)
+        marked = (replace(block, needs_vectors=encode) for block in blocks)
+        return self._workers_for(connection).analyse(marked)
+
+    def _workers_for(self, connection: Connection) -> Workers:
+        """Workers that know the words that this connection sees."""
+        lexicon = load_lexicon(connection)
+        with self._lock:
+            if not self._workers or self._workers.here.lexicon is not lexicon:
+                self._workers = Workers(lexicon, parser_model(self.progress), self._cores)
+            if self._keeps_workers:
+                self._workers.keep()
+            return self._workers
+
+    def _learn(self, inputs: Iterable[Input], corpus: str | None) -> IngestReport:
+        model = Manifest.read(SHIPPED) if preparing.is_prepared() else None
+        changes = Changes(self.store, corpus, False, model)
+        deque(ingest(self.store, changes, inputs, self.analyse, self.progress), maxlen=0)
+        self._catch_up()
+        return changes.report
+
+    def _catch_up(self) -> None:
+        """Bring up to date what is derived from the stored documents as a whole."""
+        add_missing_vectors(self.store, self.progress, cores_to_use(self._cores))
+        verb_senses.refresh_clusters(self.store, self.progress)
 
 
 @lru_cache(maxsize=4)
@@ -214,8 +429,6 @@ def _copy(location: str, _original: uuid.UUID) -> Database:
 
 
 def _file_inputs(paths: Paths, options: ReadOptions | None) -> Iterator[Input]:
-    from wsddb.learn.inputs import file_inputs
-
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     return file_inputs(paths, options or ReadOptions())
 

@@ -80,6 +80,15 @@ class Relation(NamedTuple):
     phrases: str = ""
 
 
+class RelationType(NamedTuple):
+    role: str
+    functor: str
+    head_pos: str
+    modifier_pos: str
+    side: str
+    """Whether the modifier stands 'before' or 'after' its head."""
+
+
 @dataclass(slots=True)
 class Sentence:
     words: list[Word]
@@ -87,6 +96,11 @@ class Sentence:
     id: str = ""
     source: str = ""
     """The sentence's own CoNLL-U lines, so that a round trip loses nothing."""
+
+    def relation_type(self, relation: Relation) -> RelationType:
+        head, modifier = self.words[relation.head], self.words[relation.modifier]
+        side = "before" if relation.modifier < relation.head else "after"
+        return RelationType(relation.role, relation.functor, head.pos, modifier.pos, side)
 
 
 @dataclass(slots=True)
@@ -99,6 +113,22 @@ class Block:
     text: str
     sentences: list[Sentence] = field(default_factory=list)
     """Empty for raw text until it is analysed."""
+    needs_vectors: bool = False
+    vectors: Any = field(default=None, compare=False)
+    """Set by analysis, if needed: the encoder's vector for each of `entries`, as one array."""
+    tags: list[Tag] = field(default_factory=list)
+    """Set by tagging, with the number of the block's first sentence in its document."""
+    first_sentence: int = 0
+
+    @property
+    def entries(self) -> list[tuple[int, int]]:
+        """The sentence and position of each word that can have a sense."""
+        return [
+            (number, position)
+            for number, sentence in enumerate(self.sentences)
+            for position, word in enumerate(sentence.words)
+            if word.entry
+        ]
 
     @property
     def word_count(self) -> int:

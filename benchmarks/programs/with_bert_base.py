@@ -1,7 +1,7 @@
 """A bare 32-bit forward pass of BERT-base's shape over a file, on every core. Prints its time.
 
 It is the least that a BERT-base tagger can cost. The weights are random, which changes no timing;
-the word pieces, windows and fused operators are those of wsddb's own encoder.
+the subwords, windows and fused operators are those of wsddb's own encoder.
 """
 
 import os
@@ -14,8 +14,8 @@ import numpy as np
 import onnxruntime
 
 from wsddb.encoder import graph, preparing
-from wsddb.encoder.pieces import Splitter
-from wsddb.encoder.shipped import SHIPPED, TOKENIZER, Manifest
+from wsddb.encoder.model import SHIPPED, TOKENIZER, Manifest
+from wsddb.encoder.subwords import Splitter
 
 WIDTH, LAYERS, HEADS = 768, 12, 12
 PARTS = {f"attention.self.{part}": (WIDTH, WIDTH) for part in ("query", "key", "value")} | {

@@ -18,7 +18,7 @@ def lemmas(db, text):
 def relations(db, blocks):
     return {
         (s.words[r.head].lemma, r.role, r.functor, s.words[r.modifier].lemma)
-        for block in db.engine.analyse(blocks)
+        for block in db.analyse(blocks)
         for s in block.sentences
         for r in s.relations
     }
@@ -38,7 +38,7 @@ def file_blocks(path, content):
         ("Running takes stamina.", "stamina", "stamina.n"),
         ("She saw two old ships.", "saw", "see.v"),
         ("Melting the wax was slow.", "Melting", "melt.v"),
-        ("Sign the form(s) today.", "form", "form.n"),
+        ("Feature the form(s) today.", "form", "form.n"),
         ("It’s a _very_ good plan.", "’s", "be.v"),
         ("It’s a _very_ good plan.", "very", "very.r"),
         ("He glorped the teapot.", "teapot", "teapot.n"),
@@ -150,7 +150,7 @@ def test_the_papers_sentence_gives_the_relations_that_it_names(full_db, tmp_path
 
 
 def test_relations_from_trees_keep_their_phrase_labels(full_db, tmp_path):
-    (block,) = full_db.engine.analyse(file_blocks(tmp_path / "fulton.mrg", FULTON))
+    (block,) = full_db.analyse(file_blocks(tmp_path / "fulton.mrg", FULTON))
     phrases = {relation.functor: relation.phrases for relation in block.sentences[0].relations}
     assert phrases["of"] == "NP PP NP"
 
@@ -187,5 +187,5 @@ def test_every_source_gives_the_same_relations(full_db, tmp_path):
 def test_a_given_lemma_and_part_of_speech_are_used(full_db, tmp_path):
     words = '<wf lemma="they" pos="PRON">They</wf><instance id="i" lemma="saw" pos="VERB">saw</instance>'  # noqa: E501
     data = f'<corpus><text id="d"><sentence id="s">{words}</sentence></text></corpus>'
-    (block,) = full_db.engine.analyse(file_blocks(tmp_path / "a.xml", data))
+    (block,) = full_db.analyse(file_blocks(tmp_path / "a.xml", data))
     assert block.sentences[0].words[1].lemma == "saw"

@@ -1,6 +1,6 @@
 import pytest
 
-from wsddb.analysis.naming import is_meant
+from wsddb.analysis.words import is_meant
 from wsddb.document import Block, Document, Sentence, Word
 
 TEXT = "Turned it off"

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from wsddb.encoder import Encoder, nibbles
+from wsddb.encoder.encoding import Encoder
+from wsddb.encoder.model import quantise
 from wsddb.encoder.preparing import prepare
 
 WIDTH, LAYERS, HEADS, OUT = 32, 3, 4, 16
@@ -86,7 +87,7 @@ def tiny(tmp_path_factory):
         "projection.bias": random(OUT),
         f"{changed}.bias": random(WIDTH),
     }
-    packed, steps = nibbles.pack(change)
+    packed, steps = quantise(change)
     adapter = whole | {f"{changed}.weight:change": packed, f"{changed}.weight:steps": steps}
     save_file(adapter, weights / "adapter.safetensors")
     tensors |= whole | {f"{changed}.weight": tensors[f"{changed}.weight"] + change}

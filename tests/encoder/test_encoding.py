@@ -48,8 +48,8 @@ def long_block():
 def test_vectors_are_those_of_the_adapted_model(encoder, tiny):
     block = block_of("The banks .", "not a bank")
     block.sentences[1].words[0].parts = (0, 2)
-    pieces = ["[CLS]", "the", "bank", "##s", ".", "not", "a", "bank", "[SEP]"]
-    plain = plain_bert(tiny.tensors, tiny.heads, [tiny.vocabulary.index(p) for p in pieces])
+    subwords = ["[CLS]", "the", "bank", "##s", ".", "not", "a", "bank", "[SEP]"]
+    plain = plain_bert(tiny.tensors, tiny.heads, [tiny.vocabulary.index(p) for p in subwords])
     expected = np.array([plain[5] + plain[7], plain[1], plain[2] + plain[3]])
     expected /= np.linalg.norm(expected, axis=1, keepdims=True)
     vectors = encoder.encode(block, [(1, 0), (0, 0), (0, 1)])

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.encoder.blocks import block_of
-from wsddb.encoder import Encoder
+from wsddb.encoder.encoding import Encoder
 from wsddb.encoder.preparing import is_prepared, prepare
 from wsddb.errors import ResourceError
 

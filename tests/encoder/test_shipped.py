@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from tests.encoder.blocks import block_of
-from wsddb.encoder import StartingVectors, shipped_encoder
+from wsddb.encoder.encoding import load_encoder
+from wsddb.encoder.model import SHIPPED, StartingVectors
 from wsddb.encoder.preparing import prepare
-from wsddb.encoder.shipped import SHIPPED
 from wsddb.errors import ResourceError
 
 RIVER_BANK, MONEY_BANK = 109213565, 108420278
@@ -21,7 +21,7 @@ PHOTOSYNTHESIS = 113537429
 @pytest.fixture(scope="module")
 def encoder():
     prepare()
-    return shipped_encoder()
+    return load_encoder()
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 from training.lexicon import Lexicon, Synset
 from training.passages import Passage, Target
 from training.swapping import Swapper
-from wsddb.encoder.pieces import Splitter
+from wsddb.encoder.subwords import Splitter
 
 
 def verbs(*synsets):
@@ -33,16 +33,16 @@ def verbs(*synsets):
 def test_a_synonym_takes_the_words_place_and_inflection(tiny, written, lemma, expected):
     splitter = Splitter(tiny.base / "tokenizer.json")
     lexicon = verbs(["grab", lemma], ["grab"], [lemma], ["go"])
-    pieces = splitter.split([["we", written, "it"], ["go"]])
+    subwords = splitter.split([["we", written, "it"], ["go"]])
     targets = [
-        Target(pieces.span(0, 1), written, ("grab", 2), [0]),
-        Target(pieces.span(1, 0), "go", ("go", 2), [3]),
+        Target(subwords.span(0, 1), written, ("grab", 2), [0]),
+        Target(subwords.span(1, 0), "go", ("go", 2), [3]),
     ]
     swapper = Swapper(lexicon, splitter, Counter(), ["taken take", "took take"])
-    swapped = swapper.swap(Passage(pieces, targets), 1, np.random.default_rng(0))
+    swapped = swapper.swap(Passage(subwords, targets), 1, np.random.default_rng(0))
 
     wanted = splitter.split([["we", expected, "it"], ["go"]])
-    assert swapped.pieces == wanted
+    assert swapped.subwords == wanted
     assert [(target.span, target.entry, target.gold) for target in swapped.targets] == [
         (wanted.span(0, 1), (lemma, 2), [0]),
         (wanted.span(1, 0), ("go", 2), [3]),

@@ -6,14 +6,10 @@ import pytest
 
 import wsddb
 from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, FIRE_DISMISS, clause, write
-from wsddb.evaluation import evaluate
-from wsddb.evaluation.gold import semcor_test_files
-from wsddb.evaluation.scoring import Outcome, calibration_error
-from wsddb.evidence.knowledge import Knowledge
-from wsddb.methods import TagOptions
+from wsddb.evaluation.gold import semcor_test_files, snapshot_without
+from wsddb.evaluation.scoring import Judgement, calibration_error
 from wsddb.resources import nltk_corpus
-from wsddb.storage import documents
-from wsddb.tagging.scorer import Scorer
+from wsddb.tagging.methods import TagOptions
 from wsddb.tagging.tagger import Tagger
 
 GOLD = {
@@ -45,7 +41,7 @@ def test_outside_answers_share_their_credit(db, data, tmp_path):
         "one.d0.s0.t1": f"{BANK_MONEY} bank%1:99:00::",  # half right
         "two.d0.s0.t0": BANK_MONEY,  # one of two gold keys; the fourth has no answer
     }
-    result = evaluate(db, data, answers=key_file(tmp_path / "answers.key", answers))
+    result = db.evaluate(data, answers=key_file(tmp_path / "answers.key", answers))
 
     by_subset = {score.subset: score for score in result.scores}
     everything = by_subset["all"]
@@ -57,9 +53,9 @@ def test_outside_answers_share_their_credit(db, data, tmp_path):
 
 @pytest.mark.parametrize("prose", [False, True])
 def test_first_sense_scores_its_own_baseline(db, data, prose):
-    result = evaluate(db, data, "first-sense", prose=prose)
+    result = db.evaluate(data, "first-sense", prose=prose)
     assert result.scores[0].f1 == 50
-    assert result == evaluate(db, data, "first-sense", prose=prose)
+    assert result == db.evaluate(data, "first-sense", prose=prose)
 
 
 def test_what_was_learned_is_refused_under_any_name(db, data, tmp_path):
@@ -68,13 +64,13 @@ def test_what_was_learned_is_refused_under_any_name(db, data, tmp_path):
     db.ingest(copy, "leak")
 
     with pytest.raises(wsddb.WsddbError, match="wsddb forget leak"):
-        evaluate(db, data, "relational")
+        db.evaluate(data, "relational")
 
 
 def test_answers_are_not_scored_against_a_format_that_would_ignore_them(db, tmp_path):
     gold = write(tmp_path / "a.conllu", clause("owl", FIRE_DISMISS, BOSS))
     with pytest.raises(wsddb.WsddbError, match="a.conllu"):
-        evaluate(db, gold, answers=key_file(tmp_path / "answers.key", GOLD))
+        db.evaluate(gold, answers=key_file(tmp_path / "answers.key", GOLD))
 
 
 def test_a_test_file_of_semcor_learned_under_another_name_is_refused(db, tmp_path):
@@ -84,22 +80,22 @@ def test_a_test_file_of_semcor_learned_under_another_name_is_refused(db, tmp_pat
     )
     db.ingest(write(tmp_path / "mine.xml", known.replace("br-a01", "mine")))
     with pytest.raises(wsddb.WsddbError, match="learned from br-a01"):
-        evaluate(db, method="relational")
+        db.evaluate(method="relational")
 
 
 def test_the_signature_follows_the_training_data(db, data, tmp_path):
-    before = evaluate(db, data, "relational").signature
+    before = db.evaluate(data, "relational").signature
     db.ingest(write(tmp_path / "a.conllu", clause("owl", FIRE_DISMISS, BOSS)))
-    assert evaluate(db, data, "relational").signature != before
+    assert db.evaluate(data, "relational").signature != before
 
 
 def test_calibration_error_is_the_weighted_gap():
-    def outcome(confidence, credit, is_ambiguous=True):
-        return Outcome("", "n", True, True, is_ambiguous, credit, confidence)
+    def judgement(confidence, credit, is_ambiguous=True):
+        return Judgement("", "n", True, True, is_ambiguous, credit, confidence)
 
-    sure = [outcome(0.95, 1), outcome(0.95, 1), outcome(0.95, 0)]
-    outcomes = [*sure, outcome(0.4, 1), outcome(1, 1, is_ambiguous=False)]
-    assert calibration_error(outcomes) == pytest.approx((3 * (0.95 - 2 / 3) + 0.6) / 4)
+    sure = [judgement(0.95, 1), judgement(0.95, 1), judgement(0.95, 0)]
+    judgements = [*sure, judgement(0.4, 1), judgement(1, 1, is_ambiguous=False)]
+    assert calibration_error(judgements) == pytest.approx((3 * (0.95 - 2 / 3) + 0.6) / 4)
 
 
 @pytest.mark.parametrize("method", ["stetina", "relational", "contextual"])
@@ -111,10 +107,9 @@ def test_hiding_documents_equals_never_having_had_them(db, tmp_path, method):
     assert db.tag(text, method=method, top=20) != expected
 
     with db.store.read() as connection:
-        hidden = documents.training_documents(connection)[1:]
-        tagger = Tagger(Scorer(connection, Knowledge(connection, db.inventory, hidden), options))
+        tagger = Tagger(connection, snapshot_without(connection, ["hidden.conllu"]), options)
         blocks = wsddb.database.blocks_of(text, "0")
-        (tagged,) = tagger.tag(db.engine.workers.prepare(blocks, options.needs_encoder))
+        (tagged,) = tagger.tag(db._jobs(connection, blocks, options.needs_encoder))
     assert tagged.tags == list(expected)
 
 

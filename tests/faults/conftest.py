@@ -2,8 +2,8 @@ import pytest
 
 from tests.faults.harness import quick_encoder
 from tests.support.lexicon import small_wordnet
+from wsddb.lexicons.wordnet import wordnet_rows
 from wsddb.resources import open_wordnet
-from wsddb.wordnet.importer import wordnet_rows
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import Engine, event, select
 
 import wsddb
-import wsddb.resources
+import wsddb.database
 from tests.support.corpora import (
     BANK_LAND,
     BANK_MONEY,
@@ -21,12 +21,13 @@ from tests.support.corpora import (
     clause,
     write,
 )
-from wsddb.encoder import preparing
-from wsddb.encoder.shipped import SHIPPED, Manifest
+from wsddb.encoder import encoding, preparing
+from wsddb.encoder.model import SHIPPED, Manifest
 from wsddb.formats import find_sources, read
-from wsddb.learn import ingest, setup, vectors
-from wsddb.methods import TagOptions
+from wsddb.learn import ingest
+from wsddb.lexicons import wordnet as setup
 from wsddb.storage import Store, bulk, migrate, tables
+from wsddb.tagging.methods import TagOptions
 
 PATIENCE = 120
 """Seconds after which a test gives up. Nothing waits this long unless it has failed."""
@@ -34,7 +35,7 @@ PATIENCE = 120
 # Each process is forked from one that has done the imports, and has no threads or connections.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
-    ["wsddb.database", "wsddb.verbs.refresh", "alembic.command", "tests.faults.harness", "psycopg"]
+    ["wsddb.database", "wsddb.verbs.senses", "alembic.command", "tests.faults.harness", "psycopg"]
 )
 
 
@@ -70,8 +71,8 @@ class _QuickEncoder:
 
 def quick_encoder(patch):
     patch.setattr(preparing, "prepare", lambda progress: None)
-    patch.setattr(vectors, "is_prepared", lambda: True)
-    patch.setattr(vectors, "shipped_encoder", _QuickEncoder)
+    patch.setattr(preparing, "is_prepared", lambda: True)
+    patch.setattr(encoding, "load_encoder", _QuickEncoder)
 
 
 def _patch_for_this_process():
@@ -84,7 +85,7 @@ def small_first_run(patch, wordnet, semcor):
     """`init` takes these rows for WordNet and this folder for SemCor."""
     patch.setattr(setup, "open_wordnet", lambda progress: _NoReader)
     patch.setattr(setup, "wordnet_rows", lambda reader, synsets: wordnet)
-    patch.setattr(wsddb.resources, "nltk_corpus", lambda name, progress: semcor)
+    patch.setattr(wsddb.database, "nltk_corpus", lambda name, progress: semcor)
 
 
 class _NoReader:
@@ -196,5 +197,5 @@ def contents(location):
 def tagged(db, *paths, method="stetina"):
     """A stream of each block's keys and confidences."""
     blocks = (block for source in find_sources(paths) for block in read(source))
-    for result in db.engine.tag(blocks, TagOptions(method)):
+    for result in db.tag_blocks(blocks, TagOptions(method)):
         yield [(tag.sense_key, tag.confidence) for tag in result.tags]

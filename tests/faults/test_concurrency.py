@@ -63,7 +63,7 @@ def first_run(patch, data, wordnet, semcor):
     patch.delenv("WSDDB_DB", raising=False)
     small_first_run(patch, wordnet, semcor)
     with wsddb.open() as db:
-        return [size.documents for size in db.corpora()], check(db.store, db.inventory)
+        return [size.documents for size in db.corpora()], check(db.store)
 
 
 def test_two_first_runs_at_once_both_get_the_whole_default_database(wordnet, tmp_path):
@@ -91,7 +91,7 @@ def test_tagging_neither_waits_for_a_write_nor_sees_half_of_it(db, location, tmp
 
 
 def test_a_run_keeps_its_state_and_the_next_sees_the_new(db, location, tmp_path, monkeypatch):
-    monkeypatch.setattr("wsddb.workers.jobs.JOB_CHARACTERS", 1)
+    monkeypatch.setattr("wsddb.workers.schedule.JOB_CHARACTERS", 1)
     # The first text has no relation, so that no cache can hide a later look at the database.
     opening = write(tmp_path / "opening.conllu", "1\towl\towl\tNOUN\tNN\t_\t0\troot\t_\t_\n")
     question = write(tmp_path / "question.conllu", QUESTION)
@@ -109,7 +109,7 @@ def test_a_run_keeps_its_state_and_the_next_sees_the_new(db, location, tmp_path,
 
 def test_a_slow_input_does_not_hold_up_other_writers(db, location, tmp_path, monkeypatch):
     small_transactions(monkeypatch)
-    monkeypatch.setattr("wsddb.workers.jobs.JOB_CHARACTERS", 1)
+    monkeypatch.setattr("wsddb.workers.schedule.JOB_CHARACTERS", 1)
     monkeypatch.setattr(schedule, "JOBS_WORTH_WORKERS", {False: 1, True: 1})
     extra = write(tmp_path / "extra" / "a.conllu", *LESSON)
 
@@ -122,7 +122,7 @@ def test_a_slow_input_does_not_hold_up_other_writers(db, location, tmp_path, mon
                 assert not writer.is_alive()
             yield source
 
-    assert db.engine.learn(slow_inputs(), "notes").added == 5
+    assert db._learn(slow_inputs(), "notes").added == 5
     assert len(db.corpora()) == 6
 
 
@@ -142,11 +142,11 @@ def test_a_file_cut_short_while_it_is_read_adds_nothing(db, tmp_path, monkeypatc
         else:
             os.truncate(changing, 10)
 
-    report = db.engine.learn([replace(first, read=read), second], "notes")
+    report = db._learn([replace(first, read=read), second], "notes")
 
     assert [failure.cause[:10] for failure in report.failures] == ["it changed"]
     assert rows(db, "SELECT name FROM documents") == [("b.conllu",)]
-    assert check(db.store, db.inventory) == []
+    assert check(db.store) == []
 
 
 def test_a_writer_sees_what_was_committed_while_it_waited(postgres, tmp_path, monkeypatch):

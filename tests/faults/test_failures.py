@@ -36,7 +36,7 @@ def files(tmp_path):
 def keeps_two_documents_and_recovers(server, location, files, monkeypatch):
     with wsddb.open(location) as db:
         assert [size.documents for size in db.corpora()] == [2]
-        assert check(db.store, db.inventory) == []
+        assert check(db.store) == []
     clean = server.fresh()
     run_ingest(monkeypatch, clean, files)
 

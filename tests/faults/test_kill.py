@@ -50,7 +50,7 @@ def survives_every_kill(make, job, *arguments, after_kill=lambda location: None)
 
 def is_sound(location):
     with wsddb.open(location) as db:
-        assert check(db.store, db.inventory) == []
+        assert check(db.store) == []
 
 
 def test_init(server, wordnet, tmp_path):

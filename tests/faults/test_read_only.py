@@ -123,7 +123,7 @@ def test_a_read_only_role_tags_and_checks(postgres, as_reader, files):
 
         assert rows(reader, "SELECT left(current_user, 6)") == [("reader",)]
         assert list(tagged(reader, *files)) == list(tagged(owner, *files))
-        assert check(reader.store, reader.inventory) == []
+        assert check(reader.store) == []
         with pytest.raises(DatabaseError, match="permission denied"):
             reader.ingest(files[4])
         assert contents(location) == before

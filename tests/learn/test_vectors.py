@@ -3,7 +3,7 @@ import pytest
 
 from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, FIRE_DISMISS, clause, write
 from tests.support.databases import rows
-from wsddb.learn.vectors import vector_differences
+from wsddb.lexicons.vectors import vector_differences
 
 TEXT = "The bank fired the boss."
 
@@ -45,7 +45,7 @@ def test_what_the_encoder_was_trained_on_is_not_added_again(db, tmp_path):
 
 def test_without_the_encoder_counts_go_in_and_vectors_follow_later(db, firing, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("wsddb.learn.vectors.is_prepared", lambda: False)
+        patch.setattr("wsddb.encoder.preparing.is_prepared", lambda: False)
         db.ingest(firing)
     assert sums(db) == {}
     made_up_for = db.tag(TEXT, method="contextual", top=5)

@@ -76,7 +76,7 @@ def test_faulty_download_gives_way_to_conda(sources, fault):
     elif fault == "cut short":
         sources.cut_short.add(archive)
     else:
-        sources.files["/nltk/index.xml"] = b"<html/>" if fault == "login page" else b"Sign in"
+        sources.files["/nltk/index.xml"] = b"<html/>" if fault == "login page" else b"Feature in"
     assert text_of(nltk_corpus("brown")) == "from conda"
 
 

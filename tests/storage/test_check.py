@@ -14,7 +14,7 @@ SUMS = [name for name in metadata.tables if name.endswith("_counts")] + ["sense_
 
 
 def differences(db):
-    return checking.check(db.store, db.inventory)
+    return checking.check(db.store)
 
 
 def tamper(db, *statements):
@@ -54,7 +54,7 @@ def test_every_table_of_counts_is_checked_and_repaired(db, location, tmp_path, m
     tamper(db, *(f"UPDATE {name} SET count = count + 1" for name in SUMS))
 
     assert {line.partition(":")[0] for line in differences(db)} == set(SUMS)
-    checking.repair(db.store, db.inventory)
+    checking.repair(db.store)
     assert contents(location) == before
 
 

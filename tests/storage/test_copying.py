@@ -8,7 +8,7 @@ from tests.support.corpora import BANK_LAND, FIRE_SHOOT, clause, write
 from tests.support.databases import rows
 from wsddb.errors import DatabaseError
 from wsddb.storage import Store, bulk
-from wsddb.storage.copying import copy_database
+from wsddb.storage.maintenance import copy_database
 
 CONSTRAINTS = """
     SELECT conname, pg_get_constraintdef(oid), convalidated FROM pg_constraint

@@ -94,7 +94,7 @@ def test_an_older_database_migrates_with_its_data_whole(server, location, db, tm
 
     with wsddb.open(older) as migrated:
         assert migrated.store.format() == migrate.known_formats()[-1]
-        assert check(migrated.store, migrated.inventory) == []
+        assert check(migrated.store) == []
         found, expected = contents(older), contents(location)
         assert all(found[name] == expected[name] for name in first_tables.tables)
         assert migrated.forget("notes") == 6
@@ -110,7 +110,7 @@ def test_untagged_text_is_not_counted_again_for_lack_of_tags(db, tmp_path, caplo
         fill_new_counts(connection)
 
     assert "counting" in caplog.text
-    assert check(db.store, db.inventory) == []
+    assert check(db.store) == []
 
 
 def test_a_migration_that_fails_changes_nothing(server):

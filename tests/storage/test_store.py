@@ -145,7 +145,7 @@ def test_keys_too_long_for_an_index(db, tmp_path):
 
     assert report.added == 1 and "limit of 2,000 bytes" in str(*report.failures)
     assert rows(db, "SELECT text FROM sentences") == [(f"{noise} fire bank",)]
-    assert check(db.store, db.inventory) == []
+    assert check(db.store) == []
     db.forget("notes")
     assert not any(learned(db).values())
 

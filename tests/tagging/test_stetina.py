@@ -7,14 +7,14 @@ import pytest
 from tests.support.corpora import clause, write
 from tests.support.stetina import plain_matrix, plain_passes
 from wsddb.analysis.lexicon import lemma_id
-from wsddb.evidence.hits import Hits
-from wsddb.evidence.knowledge import Knowledge
+from wsddb.document import RelationType
+from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import find_sources, read
-from wsddb.methods import TagOptions
 from wsddb.resources import open_wordnet
-from wsddb.storage import Store, counts, wordnet
-from wsddb.storage.counts import RelationType, Tally
-from wsddb.wordnet.inventory import Inventory
+from wsddb.storage import Store, counts, lexicons
+from wsddb.storage.counts import Tally
+from wsddb.tagging.methods import TagOptions
+from wsddb.tagging.stetina import Hits
 
 # The depths that the paper's WordNet gave these nouns, below the two levels that wsddb cuts.
 PATHS = [
@@ -49,9 +49,9 @@ def test_the_papers_modern_building(server):
     store = Store(server.blank())
     store.migrate()
     with store.write() as connection:
-        wordnet.save(connection, rows)
+        lexicons.save(connection, rows)
         counts.change(connection, tally, Tally())
-        hits = Hits(connection, Knowledge(connection, Inventory(connection)))
+        hits = Hits(connection, Snapshot(connection))
         building = ids["building1"], ids["building2"]
         modern = tuple(ids[name] for name in ADJECTIVES[:5])  # its fifth sense is that of "new"
         matrix = hits.matrix(connection, kind, building, modern)
@@ -118,5 +118,5 @@ def test_the_whole_method_against_plain_loops(db, tmp_path, seed):
         expected += [senses[w][i].key() for w, i in zip(sentence, chosen, strict=True) if senses[w]]
 
     (source,) = find_sources([write(tmp_path / "test.conllu", *(clause(*s) for s in test))])
-    (tagged,) = db.engine.tag(read(source), TagOptions("stetina"))
+    (tagged,) = db.tag_blocks(read(source), TagOptions("stetina"))
     assert [tag.sense_key for tag in tagged.tags] == expected

@@ -9,7 +9,7 @@ import pytest
 import wsddb
 from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, FIRE_DISMISS, clause, write
 from wsddb.formats import find_sources, read
-from wsddb.methods import METHOD_NAMES, TagOptions
+from wsddb.tagging.methods import METHOD_NAMES, TagOptions
 
 WEIGHTED = ["relational", "contextual"]
 TEXTS = [
@@ -52,7 +52,7 @@ def test_a_long_list_of_very_ambiguous_words_fits_in_memory(full_db, tmp_path):
     rows = [f"{n}\trun\trun\tVERB\tVB\t_\t{min(n - 1, 1)}\tconj\t_\t_\n" for n in range(1, 501)]
     (source,) = find_sources([write(tmp_path / "list.conllu", *rows)])
     tracemalloc.start()
-    (tagged,) = full_db.engine.tag(read(source), TagOptions("relational"))
+    (tagged,) = full_db.tag_blocks(read(source), TagOptions("relational"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
 

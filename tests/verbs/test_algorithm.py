@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from wsddb.verbs.overlap import overlapping_clusters
-from wsddb.verbs.vectors import deviation, lump, split, strong
+from wsddb.verbs.overlap import deviation, lump, overlapping_clusters, split, strong
 from wsddb.verbs.weights import extract_collocations, intended_split, learn_weights
 
 NAN = np.nan

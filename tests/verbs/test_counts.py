@@ -12,12 +12,9 @@ from tests.support.corpora import BOSS, FIRE_DISMISS, clause, write
 from tests.support.databases import learned, rows
 from wsddb.document import Block, Document, Sentence, Word
 from wsddb.errors import ResourceError
-from wsddb.formats import ReadOptions
 from wsddb.learn.check import check
-from wsddb.learn.cooccurrences import count_text
-from wsddb.learn.ingest import Ingestion
-from wsddb.learn.inputs import file_inputs
-from wsddb.learn.nltk_inputs import nltk_texts
+from wsddb.learn.counting import count_text
+from wsddb.learn.nltk_corpora import nltk_texts
 from wsddb.storage import cooccurrences
 
 SEMCOR_SAMPLE = """<contextfile><context filename="br-a01"><s snum="1">
@@ -31,7 +28,7 @@ def stored(db):
 
 
 def assert_exact(db):
-    assert check(db.store, db.inventory) == []
+    assert check(db.store) == []
 
 
 @settings(max_examples=50)
@@ -88,8 +85,7 @@ def test_both_databases_give_the_same_scores(sqlite, postgres, text):
 
 def test_tagged_text_counts_and_the_taggers_output_does_not(db, tmp_path):
     file = write(tmp_path / "a.conllu", clause("jury", FIRE_DISMISS, BOSS))
-    ingestion = Ingestion(db.store, db.inventory, db.engine.analyse, "output", automatic=True)
-    ingestion.run(file_inputs([file], ReadOptions()))
+    db.save_tags(file, "output", method="first-sense")
     assert rows(db, "SELECT * FROM v_cooccurrences") == []
     db.ingest(file, "gold")
     db.forget("output")

@@ -9,11 +9,10 @@ from tests.support.databases import rows
 from wsddb.document import Document
 from wsddb.errors import InputError
 from wsddb.formats import find_sources, read, text_blocks
-from wsddb.learn.forgetting import forget
+from wsddb.learn.learner import forget
 from wsddb.storage.verb_clusters import Outcome
-from wsddb.verbs import evaluate, senses, tagger
+from wsddb.verbs import VerbError, evaluate, senses, tagger
 from wsddb.verbs.associations import Associations
-from wsddb.verbs.names import VerbError
 
 CLUSTERS = "SELECT sense, cue, noun, weight FROM v_verb_clusters ORDER BY sense, noun"
 CLOSE_DOOR = math.log2(4 * 420 / (24 * 8))
@@ -26,13 +25,13 @@ def clustered(news):
 
 
 def tags(db, text, rule):
-    blocks = db.engine.analyse(text_blocks(text, Document("text")))
-    return list(tagger.tag(db.store, db.inventory, blocks, rule=rule))
+    blocks = db.analyse(text_blocks(text, Document("text")))
+    return list(tagger.tag(db.store, blocks, rule=rule))
 
 
 def score_key(db, file):
     (source,) = find_sources([file])
-    return evaluate.score_key(db.store, db.inventory, db.engine.analyse(read(source)))
+    return evaluate.score_key(db.store, db.analyse(read(source)))
 
 
 def test_each_sense_gets_its_cues_nouns(news):
@@ -111,7 +110,7 @@ def test_ingest_and_forget_refresh_clusters(clustered, text, tmp_path):
 
 
 def test_readers_see_past_a_refresh_that_never_ran(clustered):
-    forget(clustered.store, clustered.inventory, "news")
+    forget(clustered.store, "news")
     assert [verb.outcome for verb in senses.show(clustered.store)] == [Outcome.RARE]
 
 
@@ -145,7 +144,7 @@ def test_an_unseen_noun_goes_with_its_wordnet_class(clustered):
 @pytest.mark.parametrize("rule", ["grown", "published"])
 def test_pseudo_verbs(news, rule):
     merged = [{"eat": "cook", "drink": "sip"}]
-    scores = evaluate.score_pseudo_verbs(news.store, news.inventory, merged, rule)
+    scores = evaluate.score_pseudo_verbs(news.store, merged, rule)
     assert scores == [("eat=cook drink=sip", 2, 16, 16, 16, 8)]
 
 

@@ -1,11 +1,11 @@
-"""Which words have content, and each one's lemma and entry in WordNet."""
+"""Which words have content, each one's lemma, and which of them a user means."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 
 from wsddb.analysis.lexicon import Lexicon
-from wsddb.document import Word
+from wsddb.document import Block, Sentence, Word
 
 PRONOUN, NUMBER = "p", "m"
 """Parts of speech of words that take part in relations but never get a sense."""
@@ -123,3 +123,17 @@ def _is_semi_modal(words: list[Word], index: int) -> bool:
         return False
     marks_infinitive = following[0].label in ("aux", "mark")
     return marks_infinitive and (word.lemma == "have" or word.tag == "VBG")
+
+
+def is_meant(wanted: str | int, block: Block, sentence: Sentence, position: int) -> bool:
+    """Whether `wanted` spells this word or its lemma, or is a character offset inside it.
+
+    A multiword's first token stands for each part, and for all with or without what lies between.
+    """
+    word = sentence.words[position]
+    parts = [sentence.words[part] for part in word.parts] or [word]
+    if isinstance(wanted, int):
+        return any(part.start <= wanted < part.end for part in parts)
+    texts = [part.text for part in parts]
+    spellings = [word.lemma, *texts, " ".join(texts), block.slice(word.start, parts[-1].end)]
+    return normalise(wanted) in map(normalise, spellings)

@@ -16,19 +16,14 @@ import typer
 from typer.core import TyperGroup
 
 from wsddb.cli import (
-    evaluating,
-    explaining,
     learning,
-    maintenance,
     querying,
-    serving,
-    sketching,
     tagging,
     verbs,
 )
 from wsddb.cli.console import ConsoleLog, complain, without_passwords
 from wsddb.errors import WsddbError
-from wsddb.garbage import collect_less_often
+from wsddb.workers.local import relax_garbage_collector
 
 CLOSED_PIPE = 141
 """The status that a shell reports for any program whose reader has gone."""
@@ -72,9 +67,9 @@ app = typer.Typer(
 )
 
 for command in (
-    *(tagging.tag, explaining.explain, evaluating.evaluate),
+    *(tagging.tag, tagging.explain, tagging.evaluate),
     *(learning.init, learning.ingest, learning.forget, learning.status),
-    *(querying.sql, sketching.sketch, serving.serve, maintenance.check, maintenance.copy),
+    *(querying.sql, querying.sketch, querying.serve, learning.check, learning.copy),
 ):
     app.command()(command)
 app.add_typer(verbs.commands, name="verbs")
@@ -97,7 +92,7 @@ def about(
 
 
 def main() -> None:
-    collect_less_often()
+    relax_garbage_collector()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.getLogger("wsddb").addHandler(ConsoleLog())

@@ -1,4 +1,4 @@
-"""Commands that make, change and describe a database."""
+"""Commands that make, change, describe and look after a database."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def init(
 ) -> None:
     """Make a database with WordNet and SemCor, or finish one that was interrupted."""
     with wsddb.init(db, empty=empty, workers=workers, progress=ConsoleProgress()) as database:
-        say(f"{database.store.name} is ready.")
+        say(f"{database.name} is ready.")
 
 
 def ingest(
@@ -77,12 +77,48 @@ def forget(
 
 def status(to: o.RowsTo = "table", db: o.Db = None) -> None:
     """List the corpora, their sizes and the versions in use."""
-    from wsddb.analysis import ANALYSER_VERSION
+    from wsddb.analysis.analyser import ANALYSER_VERSION
     from wsddb.storage.documents import CorpusSize
 
     with o.open_database(db) as database:
         if to == "table":
-            print(f"database  {printable(database.store.name)}")
+            print(f"database  {printable(database.name)}")
             print(f"versions  wsddb {version('wsddb')}, format {database.store.format()}, ", end="")
             print(f"WordNet 3.0, {ANALYSER_VERSION}\n")
         write_rows(CorpusSize._fields, database.corpora(), to, sys.stdout)
+
+
+def check(
+    repair: Annotated[
+        bool, typer.Option("--repair", help="First replace the counts by those worked out.")
+    ] = False,
+    db: o.Db = None,
+) -> None:
+    """Work out the counts again from the stored documents, and list any that differ."""
+    with o.open_database(db) as database:
+        differences = database.check(repair=repair)
+    for line in differences:
+        print(printable(line))
+    if differences:
+        remedy = "" if repair else "`wsddb check --repair` mends counts. "
+        say(f"{database.name} is not sound. {remedy}Other damage needs a backup or a rebuild.")
+        raise typer.Exit(1)
+    say(f"{database.name} is sound: its counts are those of its documents.")
+
+
+def copy(
+    places: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[SOURCE] TARGET",
+            help="SQLite files or postgresql:// URLs. The source is --db unless it is given here.",
+        ),
+    ],
+    db: o.Db = None,
+) -> None:
+    """Copy a whole database to a new one, between SQLite and Postgres or as a backup."""
+    *sources, place = [db, *places] if db else places
+    if len(sources) > 1:
+        raise typer.BadParameter("name one source and one target")
+    with o.open_database(sources[0] if sources else None) as database:
+        say(f"Copied {counted(database.copy(place), 'row')} from {database.name} to {place}.")

@@ -1,17 +1,20 @@
-"""Options that several commands share."""
+"""Options and inputs that several commands share."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import wsddb
-from wsddb.cli.console import ConsoleProgress
-from wsddb.formats import INPUT_FORMATS, ROW_FORMATS
-from wsddb.methods import METHOD_NAMES
+from wsddb.cli.console import ConsoleProgress, complain
+from wsddb.document import Block, Document
+from wsddb.errors import InputError
+from wsddb.formats import INPUT_FORMATS, ROW_FORMATS, ReadOptions, find_sources, read, text_blocks
+from wsddb.tagging.methods import METHOD_NAMES
 
 if TYPE_CHECKING:
     from wsddb.database import Database
@@ -62,3 +65,28 @@ Scheduler = Annotated[
 
 def open_database(location: str | None, workers: int | str | None = None) -> Database:
     return wsddb.open(location, workers=workers, progress=ConsoleProgress())
+
+
+@contextmanager
+def input_blocks(
+    text: str | None, paths: Sequence[str] | None, options: ReadOptions
+) -> Iterator[Iterator[Block]]:
+    """The blocks of a command's input. A broken file is reported and the rest go on."""
+    if text is not None and paths:
+        raise typer.BadParameter("give either TEXT or --input, not both")
+    if text is not None and options.format not in (None, "text"):
+        raise typer.BadParameter("TEXT is plain text; give other formats by --input or a pipe")
+    failed = False
+
+    def from_files() -> Iterator[Block]:
+        nonlocal failed
+        for source in find_sources(paths or ["-"]):
+            try:
+                yield from read(source, options)
+            except InputError as error:
+                complain(error)
+                failed = True
+
+    yield from_files() if text is None else text_blocks(text, Document("text"))
+    if failed:
+        raise typer.Exit(1)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wsddb.cli import options as o
 from wsddb.cli.console import say
-from wsddb.cli.inputs import input_blocks
-from wsddb.cli.verb_report import listed, write_verbs
-from wsddb.formats import ReadOptions, write_rows
-from wsddb.verbs.names import DEFAULT_RULE, RULES, lemmas
+from wsddb.cli.options import input_blocks
+from wsddb.formats import ReadOptions, printable, write_rows
+from wsddb.verbs import DEFAULT_RULE, RULES, lemmas
+
+if TYPE_CHECKING:
+    from wsddb.verbs.senses import Verb
 
 commands = typer.Typer(no_args_is_help=True, help="Learn verb senses from untagged text.")
 
@@ -43,11 +45,8 @@ def cluster(
     db: o.Db = None,
 ) -> None:
     """Split a verb into one sense for each cue, and store them."""
-    from wsddb.verbs import senses
-
     with o.open_database(db) as database:
-        found = senses.cluster(
-            database.store,
+        found = database.verbs_cluster(
             verb,
             cues or (),
             learn_weights=weights,
@@ -68,10 +67,8 @@ def group(
     db: o.Db = None,
 ) -> None:
     """List the overlapping clusters of some verbs, the tightest first."""
-    from wsddb.verbs import senses
-
     with o.open_database(db) as database:
-        groups = senses.group(database.store, verbs, min_count=min_count)
+        groups = database.verbs_group(verbs, min_count=min_count)
     rows = [(g.deviation, listed(g.members, to), listed(g.nouns[:nouns], to)) for g in groups]
     write_rows(("deviation", "verbs", "nouns"), rows, to, sys.stdout)
 
@@ -85,12 +82,8 @@ def show(
     db: o.Db = None,
 ) -> None:
     """List the stored senses."""
-    from wsddb.verbs import senses
-
     with o.open_database(db) as database:
-        found = senses.show(database.store, verbs or (), examples=examples)
-    stored = {each.verb for each in found}
-    senses.refuse_missing([verb for verb in lemmas(verbs or ()) if verb not in stored])
+        found = database.verbs_show(verbs or (), examples=examples)
     if not found:
         say("No verb has stored senses; run `wsddb verbs cluster VERB`.")
     write_verbs(found, nouns, to)
@@ -99,10 +92,8 @@ def show(
 @commands.command()
 def drop(verbs: Annotated[list[str], typer.Argument()], db: o.Db = None) -> None:
     """Delete some verbs' stored senses."""
-    from wsddb.verbs import senses
-
     with o.open_database(db) as database:
-        senses.drop(database.store, verbs)
+        database.verbs_drop(verbs)
 
 
 @commands.command()
@@ -133,15 +124,7 @@ def tag(
     with (
         input_blocks(text, inputs, options) as blocks,
         o.open_database(db, scheduler or workers) as database,
-        closing(
-            tagger.tag(
-                database.store,
-                database.inventory,
-                database.engine.analyse(blocks),
-                only or (),
-                rule,
-            )
-        ) as tags,
+        closing(database.verbs_tag(blocks, only=only or (), rule=rule)) as tags,
     ):
         rows = ((*t[:-1], listed(t.nouns, to)) for t in tags if t.confidence >= min_confidence)
         write_rows(tagger.VerbTag._fields, rows, to, sys.stdout)
@@ -170,25 +153,12 @@ def evaluate(
     db: o.Db = None,
 ) -> None:
     """Score on pseudo-verbs (real verbs merged into one) or on your key, by number of senses."""
-    from wsddb.formats import find_sources, read
-    from wsddb.verbs import evaluate as scoring
-
     if key and pseudo_verb:
         raise typer.BadParameter("give either VERB=CUE pairs or --key, not both")
-    given = [_parse_pairs(pseudo_verb)] if pseudo_verb else []
+    given, options = _parse_pairs(pseudo_verb or ()), ReadOptions(encoding=encoding)
     with o.open_database(db, workers) as database:
-        store, inventory = database.store, database.inventory
-        if key:
-            options = ReadOptions(encoding=encoding)
-            blocks = (block for source in find_sources([key]) for block in read(source, options))
-            scores = scoring.score_key(store, inventory, database.engine.analyse(blocks), rule)
-        else:
-            merged = given or scoring.draw_pseudo_verbs(store, sets, seed)
-            scores = scoring.score_pseudo_verbs(store, inventory, merged, rule, database.progress)
-    rows = (
-        (*score[:3], *(round(count / score.instances, 4) for count in score[3:]))
-        for score in (*scores, *scoring.by_number_of_senses(scores))
-    )
+        scores = database.verbs_evaluate(given, key, options, rule=rule, sets=sets, seed=seed)
+    rows = ((*s[:3], *(round(count / s.instances, 4) for count in s[3:])) for s in scores)
     columns = ("verb", "senses", "instances", "answered", "accuracy", "majority")
     write_rows(columns, rows, to, sys.stdout)
 
@@ -200,3 +170,57 @@ def _parse_pairs(pairs: Sequence[str]) -> dict[str, str]:
             "write each as VERB=CUE, as in buy=acquire; a key goes after --key"
         )
     return {verb: cue for verb, cue in parsed}  # noqa: C416
+
+
+SENSE_COLUMNS = (
+    *("verb", "sense", "cue", "outcome", "deviation", "alpha", "beta"),
+    *("sense_key", "synset", "definition", "nouns", "examples"),
+)
+
+
+def listed(items: Iterable[str], to: str, separator: str = ", ") -> list[str] | str:
+    return list(items) if to == "jsonl" else separator.join(items)
+
+
+def write_verbs(verbs: Sequence[Verb], nouns: int, to: str) -> None:
+    rows = []
+    for verb in verbs:
+        if to == "table":
+            print(printable(_describe(verb, nouns)))
+        elif warning := _warning(verb):
+            say(warning)
+        for sense in verb.senses:
+            entry = sense.wordnet
+            rows.append(
+                (
+                    *(verb.verb, sense.number, sense.cue, verb.outcome.value, sense.deviation),
+                    *(verb.alpha, verb.beta),
+                    *((entry.key, entry.synset, entry.definition) if entry else [None] * 3),
+                    listed((noun.noun for noun in sense.nouns[:nouns]), to),
+                    listed(sense.examples, to, " | "),
+                )
+            )
+    if to != "table":
+        write_rows(SENSE_COLUMNS, rows, to, sys.stdout)
+
+
+def _warning(verb: Verb) -> str:
+    cues = ", ".join(verb.cues)
+    return {
+        "does not split": f"{verb.verb} does not split by {cues}; try other cues. "
+        "What it shares with each is stored, and can be tagged.",
+        "too rare": f"{verb.verb} has no senses: it or one of {cues} is too rare in the text now.",
+    }.get(verb.outcome, "")
+
+
+def _describe(verb: Verb, nouns: int) -> str:
+    weights = f"alpha {verb.alpha:.3f}, beta {verb.beta:.3f}"
+    lines = [_warning(verb) or f"{verb.verb} splits into {len(verb.senses)} senses ({weights})"]
+    for sense in verb.senses:
+        lines.append(f"\n{verb.verb} {sense.number}: {sense.cue} (deviation {sense.deviation:.3f})")
+        weighted = ", ".join(f"{noun.noun} {noun.weight:.1f}" for noun in sense.nouns[:nouns])
+        lines += [f"  nouns    {weighted or 'none'}"] if nouns else []
+        if sense.wordnet:
+            lines.append(f"  WordNet  {sense.wordnet.synset}: {sense.wordnet.definition}")
+        lines += [f"  example  {example}" for example in sense.examples]
+    return "\n".join([*lines, ""])

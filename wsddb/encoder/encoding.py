@@ -12,8 +12,8 @@ import numpy as np
 
 from wsddb.document import Block
 from wsddb.encoder import preparing
-from wsddb.encoder.pieces import Pieces, Splitter
-from wsddb.encoder.shipped import SHIPPED, TOKENIZER, Manifest
+from wsddb.encoder.model import SHIPPED, TOKENIZER, Manifest
+from wsddb.encoder.subwords import Splitter, Subwords
 from wsddb.errors import ResourceError
 
 
@@ -48,25 +48,27 @@ class Encoder:
         if not len(targets):
             return np.zeros((0, self.width), np.float32)
         sentences = [sentence.words for sentence in block.sentences]
-        pieces = self._splitter.split([word.text for word in words] for words in sentences)
+        subwords = self._splitter.split([word.text for word in words] for words in sentences)
         wanted: list[int] = []
         starts = []
         for sentence, word in targets:
             starts.append(len(wanted))
             for part in sentences[sentence][word].parts or (word,):
-                wanted += pieces.span(sentence, part)
-        vectors = np.add.reduceat(self._piece_vectors(pieces, np.array(wanted), threads), starts)
+                wanted += subwords.span(sentence, part)
+        vectors = np.add.reduceat(
+            self._subword_vectors(subwords, np.array(wanted), threads), starts
+        )
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
-    def _piece_vectors(self, pieces: Pieces, wanted: np.ndarray, threads: int) -> np.ndarray:
-        needed = np.zeros(len(pieces.ids), bool)
+    def _subword_vectors(self, subwords: Subwords, wanted: np.ndarray, threads: int) -> np.ndarray:
+        needed = np.zeros(len(subwords.ids), bool)
         needed[wanted] = True
-        windows = [span for span in pieces.windows() if needed[span.start : span.stop].any()]
-        vectors = np.empty((len(pieces.ids), self.width), np.float32)
+        windows = [span for span in subwords.windows() if needed[span.start : span.stop].any()]
+        vectors = np.empty((len(subwords.ids), self.width), np.float32)
 
         def run(span: range) -> None:
             inside = slice(span.start, span.stop)
-            ids = [self._splitter.opening, *pieces.ids[inside], self._splitter.closing]
+            ids = [self._splitter.opening, *subwords.ids[inside], self._splitter.closing]
             embeddings = self._words[ids] + self._positions[: len(ids)]
             vectors[inside] = self._session.run(None, {self._input: embeddings[None]})[0][0, 1:-1]
 
@@ -81,7 +83,7 @@ class Encoder:
 
 
 @cache
-def shipped_encoder() -> Encoder:
+def load_encoder() -> Encoder:
     """One for the whole process, however many databases and runs use it."""
     return Encoder(SHIPPED)
 

@@ -1,6 +1,6 @@
 """BERT as an 8-bit ONNX graph of ONNX Runtime's fused operators, built from its tensors.
 
-The graph takes one window's word-piece embeddings and gives a vector for each piece. With a
+The graph takes one window's subword embeddings and gives a vector for each subword. With a
 single window in each run, the range to which activations are quantised depends on no other text.
 """
 
@@ -34,8 +34,8 @@ def build_graph(tensors: Mapping[str, np.ndarray], heads: int) -> ModelProto:
     graph.linear(pooled, weight, bias)
     graph.nodes[-1].output[0] = OUTPUT
 
-    inputs = [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, [1, "pieces", width])]
-    outputs = [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, [1, "pieces", len(bias)])]
+    inputs = [helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, [1, "subwords", width])]
+    outputs = [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, [1, "subwords", len(bias)])]
     return helper.make_model(
         helper.make_graph(graph.nodes, "wsddb", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wsddb.encoder.shipped import BASE_WEIGHTS, SHIPPED, TOKENIZER, Manifest, adapt, read_tensors
+from wsddb.encoder.model import BASE_WEIGHTS, SHIPPED, TOKENIZER, Manifest, adapt, read_tensors
 from wsddb.progress import SILENT, Progress
 from wsddb.resources.cache import Resource, Source, SourceError, Workspace
 from wsddb.resources.folders import cache_folder

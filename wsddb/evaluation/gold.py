@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from wsddb.analysis.words import POS_OF_KEY
 from wsddb.document import Block, Sentence
 from wsddb.errors import WsddbError
-from wsddb.evidence.knowledge import Knowledge
+from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import ReadOptions, find_sources, read
-from wsddb.storage import Connection
-from wsddb.storage.examples import training_sentences
-from wsddb.wordnet.inventory import Inventory
+from wsddb.learn.counting import count_block
+from wsddb.lexicons.inventory import Inventory
+from wsddb.storage import Connection, documents
+from wsddb.storage.counts import Tally
+from wsddb.storage.sentences import load_blocks, training_sentences
 
 UPOS_OF_POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 
@@ -29,9 +31,17 @@ def semcor_test_files(semcor: Path) -> list[Path]:
     return sorted((semcor / "brown1" / "tagfiles").glob("br-*"))[::7]
 
 
+def snapshot_without(connection: Connection, names: Collection[str]) -> Snapshot:
+    """The database as it would be without the training documents that have these names."""
+    hidden = [d for d in documents.training_documents(connection) if d.name in names]
+    tally = Tally()
+    for block in (block for document in hidden for block in load_blocks(connection, document)):
+        count_block(block, Inventory.of(connection), tally)
+    return Snapshot(connection, hidden, tally)
+
+
 def read_gold(
     connection: Connection,
-    inventory: Inventory,
     paths: Sequence[Path],
     options: ReadOptions,
     keep_unknown: bool = False,
@@ -42,7 +52,7 @@ def read_gold(
     """
     blocks = [block for source in find_sources(paths) for block in read(source, options)]
     words = [w for block in blocks for sentence in block.sentences for w in sentence.words]
-    sense_of = inventory.resolve(connection, (key for w in words for key in w.keys))
+    sense_of = Inventory.of(connection).resolve(connection, (key for w in words for key in w.keys))
     for word in words:
         known = [key for key in word.keys if sense_of[key] or keep_unknown]
         word.senses, word.keys = tuple(sense_of[key] for key in known), ()
@@ -53,17 +63,15 @@ def read_gold(
     return blocks
 
 
-def refuse_if_learned(
-    connection: Connection, blocks: Sequence[Block], knowledge: Knowledge
-) -> None:
+def refuse_if_learned(connection: Connection, blocks: Sequence[Block], snapshot: Snapshot) -> None:
     """Compare the text itself, so that another name or format does not hide a document."""
 
     def senses_of(sentence: Sentence) -> list[int]:
         return [sense for word in sentence.words for sense in word.senses]
 
     sentences = (sentence for block in blocks for sentence in block.sentences)
-    rarest = {min(senses_of(s), key=knowledge.sense_counts.item, default=0) for s in sentences}
-    stored = training_sentences(connection, sorted(rarest), [d.id for d in knowledge.hidden])
+    rarest = {min(senses_of(s), key=snapshot.sense_counts.item, default=0) for s in sentences}
+    stored = training_sentences(connection, sorted(rarest), [d.id for d in snapshot.hidden])
     corpus_of = {_letters(text): corpus for corpus, text in stored}
     for document, some in groupby(blocks, key=lambda block: block.document):
         corpora = [

@@ -3,30 +3,29 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wsddb.analysis.lexicon import pos_of
 from wsddb.document import Block, Word
-from wsddb.encoder.shipped import SHIPPED, Manifest
+from wsddb.encoder.model import SHIPPED, WEIGHTS, Manifest
 from wsddb.errors import InputError, WsddbError
-from wsddb.evaluation.gold import read_gold, refuse_if_learned, semcor_test_files
-from wsddb.evaluation.scoring import Outcome, Score, calibration_error, scores
-from wsddb.evidence.knowledge import Knowledge
+from wsddb.evaluation.gold import read_gold, refuse_if_learned, semcor_test_files, snapshot_without
+from wsddb.evaluation.scoring import Judgement, Score, calibration_error, scores
+from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import ReadOptions
-from wsddb.methods import DEFAULT_METHOD, TagOptions
+from wsddb.lexicons.inventory import Inventory
 from wsddb.resources import nltk_corpus
-from wsddb.storage import documents
-from wsddb.tagging.relational import WEIGHTS_FILE
-from wsddb.tagging.scorer import Scorer
+from wsddb.storage import Connection, documents
+from wsddb.tagging.methods import TagOptions
 from wsddb.tagging.tagger import Tagger
+from wsddb.workers.schedule import Job
 
-if TYPE_CHECKING:
-    from wsddb.database import Database
+Analyse = Callable[[list[Block]], Generator[Job, None, None]]
 
 
 @dataclass(frozen=True)
@@ -52,55 +51,45 @@ Answers = dict[tuple[int, int], tuple[Sequence[int], float | None]]
 
 
 def evaluate(
-    database: Database,
-    data: Path | None = None,
-    method: str = DEFAULT_METHOD,
-    options: ReadOptions | None = None,
-    *,
-    answers: Path | None = None,
-    prose: bool = False,
+    connection: Connection,
+    analyse: Analyse,
+    data: Path | None,
+    options: ReadOptions,
+    wanted: TagOptions,
+    answers: Path | None,
+    prose: bool,
 ) -> Evaluation:
-    """Score on a gold file or folder, or else on SemCor's test files, hidden from the counts.
-
-    `answers` is another system's key file, to score in place of a method. With `prose` the
-    tagger gets only the text, and its tags are matched to instances by their offsets.
-    """
-    options, wanted = options or ReadOptions(), TagOptions(method)
     if answers and not data:
         raise WsddbError("answers can be scored only against a Raganato data file; name one")
-    if wanted.needs_encoder and not answers:
-        database.engine.prepare_encoder()
-    paths = [data] if data else semcor_test_files(nltk_corpus("semcor", database.progress))
-    with database.store.read() as connection:
-        blocks = read_gold(connection, database.inventory, paths, options)
-        names = set() if data else {block.document.name for block in blocks}
+    paths = [data] if data else semcor_test_files(nltk_corpus("semcor"))
+    blocks = read_gold(connection, paths, options)
+    names = set() if data else {block.document.name for block in blocks}
+    snapshot = snapshot_without(connection, names)
+    instances = list(_instances(snapshot.inventory, blocks))
+    if not instances:
+        raise InputError(str(data), "it has no gold senses; name its key file with --keys")
+    if answers:
+        # Only this format takes its keys from a file; any other would score its own gold.
+        as_answered = replace(options, format="raganato", keys=answers)
+        given = read_gold(connection, paths, as_answered, keep_unknown=True)
+        found: Answers = {
+            (index, word.start): (word.senses, None) for index, word in _tagged_words(given)
+        }
+        model = f"answers:{_hash(answers.read_bytes())}"
+    else:
+        if wanted.method != "first-sense":
+            refuse_if_learned(connection, blocks, snapshot)
+            _refuse_if_trained_on(blocks, wanted)
+        unlabelled = [Block(b.document, b.start, b.text) for b in blocks] if prose else blocks
+        found = _tag(connection, snapshot, wanted, analyse(unlabelled))
         training = documents.training_documents(connection)
-        hidden = [document for document in training if document.name in names]
-        knowledge = Knowledge(connection, database.inventory, hidden)
-        instances = list(_instances(database, blocks))
-        if not instances:
-            raise InputError(str(data), "it has no gold senses; name its key file with --keys")
-        if answers:
-            # Only this format takes its keys from a file; any other would score its own gold.
-            as_answered = replace(options, format="raganato", keys=answers)
-            given = read_gold(connection, database.inventory, paths, as_answered, keep_unknown=True)
-            found: Answers = {
-                (index, word.start): (word.senses, None) for index, word in _tagged_words(given)
-            }
-            model = f"answers:{_hash(answers.read_bytes())}"
-        else:
-            if method != "first-sense":
-                refuse_if_learned(connection, blocks, knowledge)
-                _refuse_if_trained_on(blocks, wanted)
-            unlabelled = [Block(b.document, b.start, b.text) for b in blocks] if prose else blocks
-            found = _tag(database, Scorer(connection, knowledge, wanted), unlabelled)
-            learned = sorted(d.digest for d in training if d.name not in names)
-            kind = "prose" if prose else "tokens"
-            model = f"method:{method}|input:{kind}|{_model(learned, wanted)}"
-    outcomes = [_outcome(instance, found, knowledge) for instance in instances]
+        learned = sorted(d.digest for d in training if d.name not in names)
+        kind = "prose" if prose else "tokens"
+        model = f"method:{wanted.method}|input:{kind}|{_model(learned, wanted)}"
+    judgements = [_judgement(instance, found, snapshot) for instance in instances]
     gold = _hash(repr((instances, [block.text for block in blocks])))
     signature = f"data:{gold}|{model}|wsddb:{version('wsddb')}"
-    return Evaluation(scores(outcomes), calibration_error(outcomes), signature)
+    return Evaluation(scores(judgements), calibration_error(judgements), signature)
 
 
 def _tagged_words(blocks: Sequence[Block]) -> Iterator[tuple[int, Word]]:
@@ -108,30 +97,35 @@ def _tagged_words(blocks: Sequence[Block]) -> Iterator[tuple[int, Word]]:
         yield from ((index, w) for s in block.sentences for w in s.words if w.senses)
 
 
-def _instances(database: Database, blocks: Sequence[Block]) -> Iterator[Instance]:
+def _instances(inventory: Inventory, blocks: Sequence[Block]) -> Iterator[Instance]:
     for index, word in _tagged_words(blocks):
-        entry = int(database.inventory.lemma[word.senses[0]])
+        entry = int(inventory.lemma[word.senses[0]])
         # In Raganato's ALL, an id is the data set's name and then the id in that set.
         data_set = word.id.partition(".")[0] if word.id.count(".") > 2 else ""
         yield Instance((index, word.start), data_set, pos_of(entry), entry, word.senses)
 
 
-def _tag(database: Database, scorer: Scorer, blocks: list[Block]) -> Answers:
-    with closing(database.engine.workers.prepare(blocks, scorer.options.needs_encoder)) as jobs:
-        tagged = enumerate(Tagger(scorer).tag(jobs))
+def _tag(
+    connection: Connection,
+    snapshot: Snapshot,
+    options: TagOptions,
+    jobs: Generator[Job, None, None],
+) -> Answers:
+    with closing(jobs):
+        tagged = enumerate(Tagger(connection, snapshot, options).tag(jobs))
         tags = [(index, tag) for index, block in tagged for tag in block.tags]
-    sense_of = database.inventory.resolve(scorer.connection, (tag.sense_key for _, tag in tags))
+    sense_of = snapshot.inventory.resolve(connection, (tag.sense_key for _, tag in tags))
     return {(i, tag.start): ([sense_of[tag.sense_key]], tag.confidence) for i, tag in tags}
 
 
-def _outcome(instance: Instance, found: Answers, knowledge: Knowledge) -> Outcome:
+def _judgement(instance: Instance, found: Answers, snapshot: Snapshot) -> Judgement:
     given, confidence = found.get(instance.place, ((), None))
-    return Outcome(
+    return Judgement(
         instance.data_set,
         instance.pos,
-        bool(knowledge.inventory.first_sense[instance.entry] in instance.senses),
-        bool(knowledge.sense_counts[list(instance.senses)].any()),
-        bool(knowledge.inventory.sense_count[instance.entry] > 1),
+        bool(snapshot.inventory.first_sense[instance.entry] in instance.senses),
+        bool(snapshot.sense_counts[list(instance.senses)].any()),
+        bool(snapshot.inventory.sense_count[instance.entry] > 1),
         sum(sense in instance.senses for sense in given) / len(given) if given else None,
         confidence,
     )
@@ -145,7 +139,8 @@ def _refuse_if_trained_on(blocks: Sequence[Block], options: TagOptions) -> None:
 
 def _model(learned: list[str], options: TagOptions) -> str:
     encoder = f"|encoder:{Manifest.read(SHIPPED).identity}" if options.needs_encoder else ""
-    return f"training:{_hash(repr(learned))}|weights:{_hash(WEIGHTS_FILE.read_bytes())}{encoder}"
+    weights = _hash((SHIPPED / WEIGHTS).read_bytes())
+    return f"training:{_hash(repr(learned))}|weights:{weights}{encoder}"
 
 
 def _hash(content: str | bytes) -> str:

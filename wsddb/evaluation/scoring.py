@@ -13,7 +13,7 @@ RESAMPLES, SEED = 1000, 0
 CONFIDENCE_BINS = 10
 
 
-class Outcome(NamedTuple):
+class Judgement(NamedTuple):
     """How one instance went."""
 
     data_set: str
@@ -41,13 +41,13 @@ class Score(NamedTuple):
     first_sense: float
 
 
-def scores(outcomes: Sequence[Outcome]) -> list[Score]:
-    return [_score(name, some) for name, some in _subsets(outcomes) if some]
+def scores(judgements: Sequence[Judgement]) -> list[Score]:
+    return [_score(name, some) for name, some in _subsets(judgements) if some]
 
 
-def calibration_error(outcomes: Sequence[Outcome]) -> float | None:
+def calibration_error(judgements: Sequence[Judgement]) -> float | None:
     """The expected gap between confidence and accuracy, over words with several senses."""
-    judged = [(o.confidence, o.credit) for o in outcomes if o.is_ambiguous and o.confidence]
+    judged = [(o.confidence, o.credit) for o in judgements if o.is_ambiguous and o.confidence]
     if not judged:
         return None
     confidences, credits = np.array(judged, dtype=float).T
@@ -55,27 +55,27 @@ def calibration_error(outcomes: Sequence[Outcome]) -> float | None:
     return float(np.abs(np.bincount(bins, confidences - credits)).sum() / len(judged))
 
 
-def _subsets(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, Sequence[Outcome]]]:
-    yield "all", outcomes
-    data_sets = list(dict.fromkeys(outcome.data_set for outcome in outcomes))
+def _subsets(judgements: Sequence[Judgement]) -> Iterator[tuple[str, Sequence[Judgement]]]:
+    yield "all", judgements
+    data_sets = list(dict.fromkeys(judgement.data_set for judgement in judgements))
     if len(data_sets) > 1:
         if DEVELOPMENT_SET in data_sets:
-            yield f"all but {DEVELOPMENT_SET}", [o for o in outcomes if o[0] != DEVELOPMENT_SET]
-        yield from ((name, [o for o in outcomes if o.data_set == name]) for name in data_sets)
-    yield from ((name, [o for o in outcomes if o.pos == pos]) for pos, name in POS_NAMES.items())
-    yield "first senses", [outcome for outcome in outcomes if outcome.is_first]
-    yield "other senses", [outcome for outcome in outcomes if not outcome.is_first]
-    yield "unseen senses", [outcome for outcome in outcomes if not outcome.is_seen]
+            yield f"all but {DEVELOPMENT_SET}", [o for o in judgements if o[0] != DEVELOPMENT_SET]
+        yield from ((name, [o for o in judgements if o.data_set == name]) for name in data_sets)
+    yield from ((name, [o for o in judgements if o.pos == pos]) for pos, name in POS_NAMES.items())
+    yield "first senses", [judgement for judgement in judgements if judgement.is_first]
+    yield "other senses", [judgement for judgement in judgements if not judgement.is_first]
+    yield "unseen senses", [judgement for judgement in judgements if not judgement.is_seen]
 
 
-def _score(name: str, outcomes: Sequence[Outcome]) -> Score:
-    size = len(outcomes)
-    pairs = [(outcome.credit or 0.0, outcome.credit is not None) for outcome in outcomes]
+def _score(name: str, judgements: Sequence[Judgement]) -> Score:
+    size = len(judgements)
+    pairs = [(judgement.credit or 0.0, judgement.credit is not None) for judgement in judgements]
     # Instances that went alike are interchangeable, so resampling needs only their numbers.
     kinds, times = np.unique(pairs, axis=0, return_counts=True)
     drawn = np.random.default_rng(SEED).multinomial(size, times / size, RESAMPLES) @ kinds
     low, high = np.percentile(2 * drawn[:, 0] / (drawn[:, 1] + size), [2.5, 97.5])
     right, answered = times @ kinds
-    first = sum(outcome.is_first for outcome in outcomes) / size
+    first = sum(judgement.is_first for judgement in judgements) / size
     shares = right / (answered or 1), right / size, 2 * right / (answered + size), low, high, first
     return Score(name, size, *(round(100 * float(share), 1) for share in shares))

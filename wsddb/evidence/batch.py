@@ -1,49 +1,70 @@
-"""A job's content words and their candidate senses, as arrays that can cross to another process."""
+"""A job's content words and their candidate senses, as arrays. Each such word is a *node*."""
 
 from __future__ import annotations
 
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsddb.evidence.outline import Outline
-from wsddb.learn.clues import Clues, find_clues
-from wsddb.learn.tally import relation_type
-from wsddb.ragged import Ragged
+from wsddb.analysis.features import WordFeatures, find_features
+from wsddb.arrays import Ragged
+from wsddb.document import Block, RelationType, Sentence
+from wsddb.evidence.snapshot import Snapshot
 from wsddb.storage.bulk import SEPARATOR
-from wsddb.storage.counts import RelationType
-from wsddb.wordnet.inventory import Inventory
 
 Features = dict[str, np.ndarray]
 """Named values, each with one for every candidate, or for every cell of the relation matrices."""
 
 
-class ClueColumn(NamedTuple):
-    """Some words' clues of one kind."""
+class Scores(NamedTuple):
+    """Arrays over a batch's candidates. The likeliest sense is chosen; of equals, the first."""
+
+    probabilities: np.ndarray
+    parts: Features
+    """What each kind of evidence added. A word's probabilities are the softmax of their sum."""
+
+
+class FeatureColumn(NamedTuple):
+    """Some words' features of one kind."""
 
     sizes: list[int]
     joined: str
 
 
-def clue_columns(found: list[Clues]) -> list[ClueColumn]:
-    """In the order of `Clues`."""
-    columns = zip(*found, strict=True) if found else [()] * len(Clues._fields)
-    return [ClueColumn(list(map(len, lists)), SEPARATOR.join(chain(*lists))) for lists in columns]
+def feature_columns(found: list[WordFeatures]) -> list[FeatureColumn]:
+    """In the order of `WordFeatures`."""
+    columns = zip(*found, strict=True) if found else [()] * len(WordFeatures._fields)
+    return [
+        FeatureColumn(list(map(len, lists)), SEPARATOR.join(chain(*lists))) for lists in columns
+    ]
 
 
 class Batch:
-    """Arrays over an outline's nodes. A word that WordNet lacks has the single candidate 0."""
+    """Arrays over the nodes. A word that can have no sense has the single candidate 0."""
 
-    def __init__(self, outline: Outline, inventory: Inventory, with_clues: bool) -> None:
-        words = outline.words
-        self.vectors = outline.vectors
-        self.sentence_of, self.block_of = outline.sentence_of, outline.block_of
+    def __init__(self, blocks: Sequence[Block], snapshot: Snapshot, with_features: bool) -> None:
+        inventory = snapshot.inventory
+        self.sentences = [
+            (block, number, [i for i, word in enumerate(sentence.words) if word.pos])
+            for block in blocks
+            for number, sentence in enumerate(block.sentences)
+        ]
+        """Each sentence's block, its number there, and the positions of its nodes."""
+        words = [b.sentences[n].words[i] for b, n, positions in self.sentences for i in positions]
+        self.nodes = Ragged([len(positions) for *_, positions in self.sentences])
+        """How the nodes divide into sentences."""
+        self.sentence_of = self.nodes.owner
+        self.block_of = Ragged([len(block.sentences) for block in blocks]).owner[self.sentence_of]
+        vectors = [block.vectors for block in blocks if block.vectors is not None]
+        self.vectors = np.vstack(vectors) if vectors else None
+        """From the encoder: a row for each node that has an entry."""
         self.entries = np.array([word.entry for word in words], dtype=np.int64)
         self.lemmas = [word.lemma for word in words]
         self.pos = np.array([word.pos for word in words], dtype="U1")
         self.has_capital = np.array([word.text[:1].isupper() for word in words], dtype=bool)
-        self._add_relations(outline)
+        self._add_relations()
 
         every = Ragged(inventory.sense_count[self.entries])
         senses = every.spread(inventory.first_sense[self.entries]) + every.rank
@@ -53,28 +74,39 @@ class Batch:
         self.senses = senses[possible]
         """Each candidate's sense. A word's candidates are in WordNet's order."""
         self.synsets = inventory.synset[self.senses]
-        self.clues = clue_columns(self._find_clues(outline)) if with_clues else []
+        self.features = feature_columns(self._find_features()) if with_features else []
         """Of the nodes with several candidates."""
 
-    def _add_relations(self, outline: Outline) -> None:
+    def __getstate__(self) -> dict[str, Any]:
+        """Scoring needs only the arrays, so the text stays behind when it is done elsewhere."""
+        return vars(self) | {"sentences": []}
+
+    def locate(self, node: int) -> tuple[Block, Sentence, int]:
+        """A node's block, its sentence and its position there."""
+        block, number, positions = self.sentences[self.sentence_of[node]]
+        return block, block.sentences[number], positions[self.nodes.rank[node]]
+
+    def _add_relations(self) -> None:
         numbers: dict[RelationType, int] = {}
         parents, type_of = [-1] * len(self.entries), [-1] * len(self.entries)
-        for sentence, _, _, nodes, positions in outline.sentences:
-            node_at = dict(zip(positions, nodes, strict=True))
+        nodes = count()
+        for block, number, positions in self.sentences:
+            sentence, node_at = block.sentences[number], dict(zip(positions, nodes, strict=False))
             for relation in sentence.relations:
                 node = node_at[relation.modifier]
                 parents[node] = node_at[relation.head]
-                type_of[node] = numbers.setdefault(relation_type(sentence, relation), len(numbers))
+                type_of[node] = numbers.setdefault(sentence.relation_type(relation), len(numbers))
         self.parents = np.array(parents, dtype=np.int64)
         """Each node's head, or -1."""
         self.relation_types = list(numbers)
         self.type_of = np.array(type_of, dtype=np.int64)
         """The relation of each node to its head, as an index into `relation_types`."""
 
-    def _find_clues(self, outline: Outline) -> list[Clues]:
-        sizes = self.candidates.sizes.tolist()
-        found: list[Clues] = []
-        for sentence, _, _, nodes, positions in outline.sentences:
-            contested = [p for node, p in zip(nodes, positions, strict=True) if sizes[node] > 1]
-            found += find_clues(sentence, contested)
+    def _find_features(self) -> list[WordFeatures]:
+        sizes = iter(self.candidates.sizes.tolist())
+        found: list[WordFeatures] = []
+        for block, number, positions in self.sentences:
+            found += find_features(
+                block.sentences[number], [p for p in positions if next(sizes) > 1]
+            )
         return found

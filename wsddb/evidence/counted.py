@@ -1,4 +1,4 @@
-"""Evidence from counts: how often each sense was seen, and with which clues."""
+"""Evidence from counts: how often each sense was seen, and with which features."""
 
 from __future__ import annotations
 
@@ -7,15 +7,14 @@ from zlib import crc32
 
 import numpy as np
 
-from wsddb.evidence.arena import CountArena
-from wsddb.evidence.batch import Batch, ClueColumn, Features
-from wsddb.evidence.knowledge import Knowledge
-from wsddb.learn.clues import LEVELS, Level, owners
-from wsddb.ragged import Ragged
+from wsddb.analysis.features import LEVELS, Level
+from wsddb.arrays import CountTable, Ragged
+from wsddb.evidence.batch import Batch, FeatureColumn, Features
+from wsddb.evidence.snapshot import Snapshot
 from wsddb.storage import Connection, counts
 from wsddb.storage.bulk import SEPARATOR, split_integers
 
-KIND_OF_CLUE = {
+KIND_OF_FEATURE = {
     "partners": "partners",
     "grammar": "grammar",
     "arguments": "grammar",
@@ -30,21 +29,21 @@ ORDER_WORTH = 10
 
 
 class CountedEvidence:
-    def __init__(self, connection: Connection, knowledge: Knowledge) -> None:
-        self._inventory = inventory = knowledge.inventory
+    def __init__(self, connection: Connection, snapshot: Snapshot) -> None:
+        self._inventory = inventory = snapshot.inventory
         senses = np.arange(len(inventory.synset))
         self._totals = {
-            level: np.bincount(owners(inventory, level, senses), knowledge.sense_counts)
+            level: np.bincount(inventory.owners(level, senses), snapshot.sense_counts)
             for level in Level
         }
-        self._arena = CountArena()
+        self._counts = CountTable()
         self._numbers = {level: np.zeros(len(self._totals[level]), np.int64) for level in Level}
-        """Each owner's number in the arena, or 0 if it has not been fetched."""
+        """Each owner's number in the table of counts, or 0 if it has not been fetched."""
         self._hidden: dict[tuple[int, int], dict[str, int]] = {}
-        for (level, owner, clue), times in knowledge.hidden_counts.clue_counts.items():
-            self._hidden.setdefault((level, owner), {})[clue] = times
+        for (level, owner, feature), times in snapshot.hidden_counts.clue_counts.items():
+            self._hidden.setdefault((level, owner), {})[feature] = times
 
-    def prior(self, batch: Batch) -> Features:
+    def prior(self, connection: Connection, batch: Batch) -> Features:
         seen = self._totals[Level.SENSE][batch.senses]
         word_seen = batch.candidates.spread(batch.candidates.sum(seen))
         return {
@@ -60,35 +59,39 @@ class CountedEvidence:
 
     def context(self, connection: Connection, batch: Batch) -> Features:
         words, candidates = batch.candidates.select(np.flatnonzero(batch.candidates.sizes > 1))
-        weighed = self.weigh(connection, batch.clues, words, batch.senses[candidates])
+        weighed = self.weigh(connection, batch.features, words, batch.senses[candidates])
         return {
             name: np.bincount(candidates[owner], terms, minlength=batch.candidates.total)
             for name, owner, terms in weighed
         }
 
     def weigh(
-        self, connection: Connection, clues: list[ClueColumn], words: Ragged, senses: np.ndarray
+        self,
+        connection: Connection,
+        features: list[FeatureColumn],
+        words: Ragged,
+        senses: np.ndarray,
     ) -> Iterable[tuple[str, np.ndarray, np.ndarray]]:
-        """For each kind of clue and level: its name, and the candidate and value of each term.
+        """For each kind of feature and level: its name, and the candidate and value of each term.
 
-        A term is the log of a clue's count with a sense, over the count expected if the clue
+        A term is the log of a feature's count with a sense, over the count expected if the feature
         told nothing about which of the word's senses is meant.
         """
         known = {}
         for level in Level:
-            owner = owners(self._inventory, level, senses)
+            owner = self._inventory.owners(level, senses)
             numbers, totals = self._fetch(connection, level, owner), self._totals[level][owner]
             shares = totals / np.maximum(words.spread(words.sum(totals)), 1)
             chosen = np.flatnonzero(totals)  # every term of an owner never seen is 0
             known[level] = chosen, numbers[chosen], shares[chosen]
-        for (kind, levels), column in zip(LEVELS.items(), clues, strict=True):
+        for (kind, levels), column in zip(LEVELS.items(), features, strict=True):
             codes, layout = _codes(column.joined), Ragged(column.sizes)
             for level in levels:
                 chosen, numbers, shares = known[level]
-                terms, clue = layout.select(words.owner[chosen])
-                seen = self._arena.get(terms.spread(numbers), codes[clue])
-                expected = np.bincount(clue, seen)[clue] * terms.spread(shares)
-                name = f"{KIND_OF_CLUE[kind]}.{kind}.{level.name.lower()}"
+                terms, feature = layout.select(words.owner[chosen])
+                seen = self._counts.get(terms.spread(numbers), codes[feature])
+                expected = np.bincount(feature, seen)[feature] * terms.spread(shares)
+                name = f"{KIND_OF_FEATURE[kind]}.{kind}.{level.name.lower()}"
                 yield name, terms.spread(chosen), np.log((seen + 1) / (expected + 1))
 
     def _fetch(self, connection: Connection, level: Level, wanted: np.ndarray) -> np.ndarray:
@@ -104,11 +107,11 @@ class CountedEvidence:
             groups = np.repeat(np.searchsorted(missing, [row[0] for row in rows]), sizes)
             codes = _codes(SEPARATOR.join(row[1] for row in rows))
             times = split_integers(SEPARATOR.join(row[2] for row in rows))
-            numbers[missing] = self._arena.add(len(missing), groups, codes, times)
+            numbers[missing] = self._counts.add(len(missing), groups, codes, times)
         return numbers[wanted]
 
 
-def _codes(clues: str) -> np.ndarray:
-    """Clues are told apart by a 32-bit hash. One owner has too few for a clash to matter."""
-    parts = clues.encode(errors="replace").split(SEPARATOR.encode()) if clues else []
+def _codes(features: str) -> np.ndarray:
+    """WordFeatures are told apart by a 32-bit hash. One owner has too few for a clash to matter."""
+    parts = features.encode(errors="replace").split(SEPARATOR.encode()) if features else []
     return np.fromiter(map(crc32, parts), dtype=np.int64, count=len(parts))

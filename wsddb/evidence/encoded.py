@@ -6,11 +6,11 @@ import logging
 
 import numpy as np
 
-from wsddb.encoder import StartingVectors
+from wsddb.arrays import GrowableArray
+from wsddb.encoder.model import StartingVectors
 from wsddb.evidence.batch import Batch, Features
-from wsddb.evidence.growing import Growing
-from wsddb.evidence.knowledge import Knowledge
-from wsddb.learn.vectors import encode_document, missing_documents
+from wsddb.evidence.snapshot import Snapshot
+from wsddb.lexicons.vectors import encode_document, missing_documents
 from wsddb.storage import Connection, vectors
 
 UNRELATED = 0.55
@@ -23,29 +23,32 @@ log = logging.getLogger(__name__)
 
 
 class EncodedEvidence:
-    def __init__(self, connection: Connection, knowledge: Knowledge) -> None:
-        inventory = knowledge.inventory
+    def __init__(self, connection: Connection, snapshot: Snapshot) -> None:
+        inventory = snapshot.inventory
         self._synset_codes = (inventory.synset_pos + 1) * 10**8 + inventory.offset
-        self._sense_counts = knowledge.sense_counts
+        self._sense_counts = snapshot.sense_counts
         self._starting = StartingVectors()
         identity = self._starting.identity
 
         # What the stored sums lack, or should not hold, is made up for in memory.
         self._corrections = vectors.Sums()
-        missing = set(missing_documents(connection)) - set(knowledge.hidden)
+        missing = set(missing_documents(connection)) - set(snapshot.hidden)
         if sum(document.word_count for document in missing) > WORDS_WORTH_A_WARNING:
             log.warning(
                 "Encoding stored text first; after `wsddb init` or an ingest, no run has to."
             )
         for document in missing:
             self._corrections.add_words(encode_document(connection, document))
-        hidden = vectors.sums_of_documents(connection, [d.id for d in knowledge.hidden])
+        hidden = vectors.sums_of_documents(connection, [d.id for d in snapshot.hidden])
         self._corrections.merge(hidden[identity], sign=-1)
 
         self._slots = np.full(len(inventory.synset), -1)
         """Each sense's row below: 0 if it has no stored words, and -1 until it is fetched."""
-        self._means = Growing(self._starting.vectors(np.zeros(1, np.int64))[:, 0] * 0)
-        self._counts = Growing(np.zeros(1))
+        self._means = GrowableArray(self._starting.vectors(np.zeros(1, np.int64))[:, 0] * 0)
+        self._counts = GrowableArray(np.zeros(1))
+
+    def prior(self, connection: Connection, batch: Batch) -> Features:
+        return {}
 
     def context(self, connection: Connection, batch: Batch) -> Features:
         assert batch.vectors is not None

@@ -5,12 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from wsddb.analysis.lexicon import term_of
+from wsddb.arrays import GrowableArray, Ragged
 from wsddb.evidence.batch import Batch, Features
-from wsddb.evidence.growing import Growing
-from wsddb.evidence.knowledge import Knowledge
-from wsddb.ragged import Ragged
+from wsddb.evidence.snapshot import Snapshot
 from wsddb.storage import Connection
-from wsddb.storage import wordnet as stored
+from wsddb.storage import lexicons as stored
 
 WINDOWS = {"close": 2, "wide": 12, "block": 1 << 30}
 """How many content words on each side make up each context. None leaves the word's block."""
@@ -27,12 +26,15 @@ class Profiles:
     def __init__(self, synset_count: int) -> None:
         self._slots = np.full(synset_count, -1)
         self._slots[0] = 0
-        self.sizes = Growing(np.zeros((1, 3), np.float32))
-        self.vectors = Growing(np.zeros((1, stored.PROFILE_VECTOR_SIZE), np.int8))
-        self.scales = Growing(np.zeros(1, np.float32))
+        self.sizes = GrowableArray(np.zeros((1, 3), np.float32))
+        self.vectors = GrowableArray(np.zeros((1, stored.PROFILE_VECTOR_SIZE), np.int8))
+        self.scales = GrowableArray(np.zeros(1, np.float32))
         """What makes each vector a unit one."""
-        self.terms, self.weights = Growing(np.zeros(0, np.int32)), Growing(np.zeros(0, np.float32))
-        self.term_counts = Growing(np.zeros(1, np.int64))
+        self.terms, self.weights = (
+            GrowableArray(np.zeros(0, np.int32)),
+            GrowableArray(np.zeros(0, np.float32)),
+        )
+        self.term_counts = GrowableArray(np.zeros(1, np.int64))
 
     def slots(self, connection: Connection, synsets: np.ndarray) -> np.ndarray:
         missing = np.unique(synsets[self._slots[synsets] < 0])
@@ -53,10 +55,10 @@ class Profiles:
 
 
 class GlossEvidence:
-    def __init__(self, connection: Connection, knowledge: Knowledge) -> None:
-        self._sense_counts = knowledge.sense_counts
-        self._profiles = Profiles(len(knowledge.inventory.offset))
-        self._term_count = term_of(len(knowledge.inventory.sense_count)) + 1
+    def __init__(self, connection: Connection, snapshot: Snapshot) -> None:
+        self._sense_counts = snapshot.sense_counts
+        self._profiles = Profiles(len(snapshot.inventory.offset))
+        self._term_count = term_of(len(snapshot.inventory.sense_count)) + 1
 
     def prior(self, connection: Connection, batch: Batch) -> Features:
         slots = self._profiles.slots(connection, batch.synsets)

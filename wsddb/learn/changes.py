@@ -9,12 +9,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wsddb.document import Block, Document
+from wsddb.encoder.model import Manifest
 from wsddb.errors import DatabaseError, InputError
-from wsddb.learn.inputs import Input, Survey, survey
-from wsddb.learn.storable import check_identities, corpus_name, spelled_out
+from wsddb.learn.inputs import Input, Survey, check_identities, corpus_name, spelled_out, survey
+from wsddb.lexicons.inventory import Inventory
 from wsddb.storage import Connection, Store, documents
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
-from wsddb.wordnet.inventory import Inventory
 
 KEYS_TO_JUDGE_VERSION = 5
 """With fewer distinct keys, unknown ones are more likely typing slips than another WordNet."""
@@ -34,26 +34,28 @@ class IngestReport:
 
 
 @dataclass(eq=False)
-class Arrival:
+class Pending:
     """A document on its way to the database."""
 
     corpus: str
     document: Document
     identity: Identity
+    encoder: str
+    """The one that gives its words their vectors, or empty."""
     is_cut_short: bool = False
     """Its file changed while it was read. This is set before any later block is given."""
 
 
 class Changes:
     def __init__(
-        self, store: Store, inventory: Inventory, corpus: str | None, automatic: bool
+        self, store: Store, corpus: str | None, automatic: bool, model: Manifest | None
     ) -> None:
-        self._store, self._inventory = store, inventory
+        """`automatic` text is tagged, not learned from. `model` is the one that can encode it."""
+        self._store, self.automatic, self._model = store, automatic, model
         self._corpus = None if corpus is None else corpus_name(corpus)
-        self._automatic = automatic
         self._on_the_way: set[tuple[str, ...]] = set()
         self.report = IngestReport()
-        self.arrivals: deque[Arrival] = deque()
+        self.queue: deque[Pending] = deque()
         """An entry for each block given."""
         self.gone: list[tuple[Corpus, StoredDocument]] = []
         self.moved: list[tuple[Corpus, StoredDocument, str]] = []
@@ -66,20 +68,19 @@ class Changes:
             except InputError as error:
                 self.report.failures.append(error.with_traceback(None))
 
-    def settle(self, arrival: Arrival) -> None:
+    def settle(self, pending: Pending) -> None:
         """From now on the database answers for this document, so memory need not."""
-        self._on_the_way.difference_update(_routes(arrival.corpus, arrival.identity))
+        self._on_the_way.difference_update(_routes(pending.corpus, pending.identity))
 
     def find_corpus(self, connection: Connection, name: str) -> Corpus | None:
         corpus = documents.find_corpus(connection, name)
-        if corpus and corpus.automatic != self._automatic:
+        if corpus and corpus.automatic != self.automatic:
             kind = "the tagger's own output" if corpus.automatic else "training data"
             raise DatabaseError(f"the corpus {name!r} holds {kind}; choose another name")
         return corpus
 
     def _new_blocks_of(self, source: Input) -> Iterator[Block]:
-        file = "" if self._automatic else source.origin  # the tagger's output is a copy already
-        version = _file_version(file)
+        version = _file_version(source.origin)
         found = survey(replace(source, origin=spelled_out(source.origin)))
         check_identities(found.identities.values(), source.label)
         with self._store.read() as connection:
@@ -87,30 +88,39 @@ class Changes:
             corpus, wanted, gone = self._compare(connection, source, found)
 
         def require_same_file() -> None:
-            if _file_version(file) != version:
+            if _file_version(source.origin) != version:
                 raise InputError(source.label, "it changed while it was read; ingest it again")
 
-        arrival = None
+        pending = None
         try:
             for block in source.read() if wanted else ():
                 require_same_file()
                 if identity := wanted.get(block.document.name):
-                    if arrival is None or arrival.identity is not identity:
-                        arrival = Arrival(corpus, block.document, identity)
+                    if pending is None or pending.identity is not identity:
+                        pending = Pending(
+                            corpus, block.document, identity, self._encoder(found, identity)
+                        )
                         self._on_the_way.update(_routes(corpus, identity))
-                    self.arrivals.append(arrival)
+                    block.needs_vectors = bool(pending.encoder)
+                    self.queue.append(pending)
                     yield block
             require_same_file()
         except InputError:
-            if arrival:
-                arrival.is_cut_short = True
+            if pending:
+                pending.is_cut_short = True
             raise
         self.gone += gone
 
+    def _encoder(self, found: Survey, identity: Identity) -> str:
+        if not self._model:
+            return ""
+        is_new = identity.name in found.tagged and identity.name not in self._model.trained_on
+        return self._model.identity if self.automatic or is_new else ""
+
     def _check_keys(self, connection: Connection, source: Input, found: Survey) -> None:
-        if self._automatic:
+        if self.automatic:
             return
-        sense_of = self._inventory.resolve(connection, found.keys)
+        sense_of = Inventory.of(connection).resolve(connection, found.keys)
         unknown = {key: n for key, n in found.keys.items() if not sense_of[key]}
         if len(found.keys) >= KEYS_TO_JUDGE_VERSION and 2 * len(unknown) > len(found.keys):
             raise InputError(
@@ -130,7 +140,9 @@ class Changes:
         gone = []
         if corpus := self.find_corpus(connection, name):
             present = {identity.id_in_file for identity in found.identities.values()}
-            for stored in documents.namesakes(connection, corpus, found.origin, source.path):
+            for stored in documents.same_file_or_path(
+                connection, corpus, found.origin, source.path
+            ):
                 known.setdefault(stored.id_in_file, []).append(stored)
                 if stored.origin == found.origin and stored.id_in_file not in present:
                     gone.append((corpus, stored))
@@ -140,7 +152,11 @@ class Changes:
             if corpus and same and same.origin != found.origin and _has_moved(same, source):
                 self.moved.append((corpus, same, found.origin))
             by_origin, by_path = _routes(name, identity)
-            if same or by_origin in self._on_the_way or (not old and by_path in self._on_the_way):
+            if (
+                (same and not self.automatic)
+                or by_origin in self._on_the_way
+                or (not old and by_path in self._on_the_way)
+            ):
                 self.report.unchanged += 1
             else:
                 wanted[identity.name] = identity
@@ -148,11 +164,13 @@ class Changes:
 
 
 def versions(
-    identity: Identity, namesakes: list[StoredDocument]
+    identity: Identity, same_file_or_path: list[StoredDocument]
 ) -> tuple[StoredDocument | None, list[StoredDocument]]:
     """The stored copy of this very version, if any, and the older versions that it replaces."""
-    own = [stored for stored in namesakes if stored.origin == identity.origin]
-    same = next((stored for stored in own or namesakes if stored.digest == identity.digest), None)
+    own = [stored for stored in same_file_or_path if stored.origin == identity.origin]
+    same = next(
+        (stored for stored in own or same_file_or_path if stored.digest == identity.digest), None
+    )
     return same, own
 
 

@@ -6,23 +6,22 @@ import logging
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from wsddb.learn.cooccurrences import count_text
-from wsddb.learn.tally import count_block
-from wsddb.learn.vectors import repair_vectors, vector_differences
+from wsddb.learn.counting import count_block, count_text
+from wsddb.lexicons.inventory import Inventory
+from wsddb.lexicons.vectors import repair_vectors, vector_differences
 from wsddb.progress import SILENT, Progress
-from wsddb.storage import (
-    Connection,
-    Store,
-    cooccurrences,
-    documents,
-    loading,
-    repeats,
-    verb_clusters,
-)
+from wsddb.storage import Connection, Store, cooccurrences, documents, verb_clusters
 from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
-from wsddb.storage.recount import Recount, damage, every_document, is_empty, recount, stored_words
-from wsddb.wordnet.inventory import Inventory
+from wsddb.storage.maintenance import (
+    Recount,
+    damage,
+    every_document,
+    is_empty,
+    recount,
+    stored_words,
+)
+from wsddb.storage.sentences import load_blocks
 
 WORDS_IN_MEMORY = 100_000
 SHOWN = 10
@@ -31,27 +30,27 @@ SHOWN = 10
 log = logging.getLogger(__name__)
 
 
-def check(store: Store, inventory: Inventory, progress: Progress = SILENT) -> list[str]:
+def check(store: Store, progress: Progress = SILENT) -> list[str]:
     """A line for each thing that is wrong. It reads one state of the database, and never writes."""
     with store.read() as connection, recount() as sums:
         if found := damage(connection):
             return found
-        found = _some_of("documents", _count_documents(connection, inventory, sums, progress))
+        found = _some_of("documents", _count_documents(connection, sums, progress))
         for table in sums.tables:
             lines = (
                 f"{key} is {stored:,}, but the documents give {expected:,}"
                 for key, stored, expected in sums.differences(connection, table)
             )
             found += _some_of(table, lines)
-        if repeats.marked(connection) != repeats.find(connection):
+        if documents.marked_repeats(connection) != documents.find_repeats(connection):
             found.append("repeated_documents: it does not list the documents that repeat others")
         return found + vector_differences(connection)
 
 
-def repair(store: Store, inventory: Inventory, progress: Progress = SILENT) -> None:
+def repair(store: Store, progress: Progress = SILENT) -> None:
     """Replace the tables of counts by what the stored documents give, in one transaction."""
     with store.write() as connection:
-        _replace_counts(connection, inventory, progress)
+        _replace_counts(connection, progress)
 
 
 def fill_new_counts(connection: Connection) -> None:
@@ -61,30 +60,28 @@ def fill_new_counts(connection: Connection) -> None:
     expected += Tally().by_table() if any(size.tagged for size in training) else ()
     if any(is_empty(connection, name) for name, _ in expected):
         log.warning("Upgrading the database: counting its documents again, once.")
-        _replace_counts(connection, Inventory(connection), SILENT)
+        _replace_counts(connection, SILENT)
 
 
-def _replace_counts(connection: Connection, inventory: Inventory, progress: Progress) -> None:
+def _replace_counts(connection: Connection, progress: Progress) -> None:
     with recount() as sums:
-        _some_of("documents", _count_documents(connection, inventory, sums, progress))
+        _some_of("documents", _count_documents(connection, sums, progress))
         sums.overwrite(connection)
-    repeats.mark(connection, repeats.find(connection))
+    documents.mark_repeats(connection, documents.find_repeats(connection))
     cooccurrences.update_logarithms(connection)
     repair_vectors(connection)
     verb_clusters.mark_stale(connection)
 
 
-def _count_documents(
-    connection: Connection, inventory: Inventory, sums: Recount, progress: Progress
-) -> Iterator[str]:
+def _count_documents(connection: Connection, sums: Recount, progress: Progress) -> Iterator[str]:
     """Fill `sums`. Gives a line for each document that is not as it was stored."""
-    repeated = repeats.find(connection)
+    repeated, inventory = documents.find_repeats(connection), Inventory.of(connection)
     tally, text_tally, held = Tally(), TextTally(), 0
     with progress.task("Counting", stored_words(connection), "words") as advance:
         for document, automatic in every_document(connection):
             sentences = words = tagged = 0
             try:
-                for block in loading.load_blocks(connection, document):
+                for block in load_blocks(connection, document):
                     if not automatic:
                         count_block(block, inventory, tally)
                     if not automatic and document.id not in repeated:

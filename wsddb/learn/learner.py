@@ -1,55 +1,72 @@
-"""Add and remove analysed documents inside one transaction, and their counts with them."""
+"""Add and remove analysed documents, and their counts with them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
-from wsddb.analysis import ANALYSER_VERSION
-from wsddb.document import Block, Document
-from wsddb.learn.cooccurrences import count_text
-from wsddb.learn.tally import count_block
-from wsddb.storage import Connection, cooccurrences, counts, documents, loading, repeats
+from wsddb.analysis.analyser import ANALYSER_VERSION
+from wsddb.document import Block, Document, Word
+from wsddb.errors import WsddbError
+from wsddb.formats.text import storable
+from wsddb.learn.counting import count_block, count_text
+from wsddb.learn.inputs import spelled_out, with_short_words
+from wsddb.lexicons.inventory import Inventory
+from wsddb.progress import SILENT, Progress
+from wsddb.storage import Connection, Store, cooccurrences, counts, documents, vectors
 from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
+from wsddb.storage.sentences import load_blocks
+from wsddb.storage.vectors import Sums, word_vectors
 from wsddb.storage.writer import DocumentWriter
-from wsddb.wordnet.inventory import Inventory
 
 WORDS_PER_FLUSH = 100_000
 """How much is held in memory before it is sent to the database."""
 
 
+DOCUMENTS_PER_STEP = 20
+"""Of the progress shown."""
+
+
 class Learner:
     """Call `flush` before the transaction ends."""
 
-    def __init__(self, connection: Connection, inventory: Inventory) -> None:
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._inventory = inventory
+        self._inventory = Inventory.of(connection)
         self._writer = DocumentWriter(connection)
         self._added, self._removed = Tally(), Tally()
         self._text_added, self._text_removed = TextTally(), TextTally()
+        self._vector_sums: dict[str, Sums] = defaultdict(Sums)
         self._repeats_may_differ = False
         self._unflushed_words = 0
 
-    def add(
-        self, corpus: Corpus, document: Document, identity: Identity, blocks: Iterable[Block]
-    ) -> None:
-        self._writer.start(corpus, document, identity, ANALYSER_VERSION)
-        self._repeats_may_differ |= repeats.may_be_shared(identity)
-        for block in blocks:
-            if not corpus.automatic:
-                resolve_keys(self._connection, self._inventory, block)
-                count_block(block, self._inventory, self._added)
-                count_text(block, self._text_added)
-            self._writer.add(block)
-            self._note(block)
+    def start(self, corpus: Corpus, document: Document, identity: Identity, encoder: str) -> None:
+        """Begin a document. `encoder` names the one that gave its blocks their vectors, if any."""
+        self._writer.start(corpus, document, identity, ANALYSER_VERSION, encoder)
+        self._repeats_may_differ |= documents.may_be_shared(identity)
+        self._is_training, self._encoder = not corpus.automatic, encoder
+
+    def add(self, block: Block) -> None:
+        """Append a block to the document last started."""
+        block = with_short_words(block)
+        self._set_senses(block)
+        has_vectors = block.vectors is not None
+        encoded = list(word_vectors(block, block.entries, block.vectors)) if has_vectors else []
+        if self._is_training:
+            count_block(block, self._inventory, self._added)
+            count_text(block, self._text_added)
+            self._vector_sums[self._encoder].add_words(encoded)
+        self._writer.add(block, encoded)
+        self._note(block)
 
     def remove(self, corpus: Corpus, stored: Sequence[StoredDocument]) -> None:
-        is_shared = any(map(repeats.may_be_shared, stored))
+        is_shared = any(map(documents.may_be_shared, stored))
         self._repeats_may_differ |= is_shared
-        uncounted = repeats.marked(self._connection) if is_shared else set()
+        uncounted = documents.marked_repeats(self._connection) if is_shared else set()
         for document in () if corpus.automatic else stored:
-            for block in loading.load_blocks(self._connection, document):
+            for block in load_blocks(self._connection, document):
                 count_block(block, self._inventory, self._removed)
                 if document.id not in uncounted:
                     count_text(block, self._text_removed)
@@ -64,18 +81,23 @@ class Learner:
 
     def _count_shared_text_once(self) -> None:
         """Take out the documents that now repeat another, and put back those that no longer do."""
-        before, now = repeats.marked(self._connection), repeats.find(self._connection)
+        before, now = (
+            documents.marked_repeats(self._connection),
+            documents.find_repeats(self._connection),
+        )
         for document in documents.with_ids(self._connection, before ^ now):
             tally = self._text_removed if document.id in now else self._text_added
-            for block in loading.load_blocks(self._connection, document):
+            for block in load_blocks(self._connection, document):
                 count_text(block, tally)
-        repeats.mark(self._connection, now)
+        documents.mark_repeats(self._connection, now)
         self._repeats_may_differ = False
 
     def _send(self) -> None:
         self._writer.flush()
         counts.change(self._connection, self._added, self._removed)
         cooccurrences.change(self._connection, self._text_added, self._text_removed)
+        while self._vector_sums:
+            vectors.change(self._connection, *self._vector_sums.popitem())
         self._added, self._removed = Tally(), Tally()
         self._text_added, self._text_removed = TextTally(), TextTally()
         self._unflushed_words = 0
@@ -85,11 +107,44 @@ class Learner:
         if self._unflushed_words >= WORDS_PER_FLUSH:
             self._send()
 
+    def _set_senses(self, block: Block) -> None:
+        """From the gold keys of training text, or else from the tags. Unknown keys are left out."""
+        keyed: list[tuple[Word, tuple[str, ...]]] = []
+        if self._is_training:
+            keyed += [(w, w.keys) for s in block.sentences for w in s.words if w.keys and w.entry]
+        for tag in block.tags:
+            word = block.sentences[tag.sentence - block.first_sentence].words[tag.position]
+            keyed.append((word, (tag.sense_key,)))
+        sense_of = self._inventory.resolve(self._connection, (k for _, some in keyed for k in some))
+        for word, keys in keyed:
+            word.senses = tuple(sorted({sense_of[key] for key in keys} - {0}))
 
-def resolve_keys(connection: Connection, inventory: Inventory, block: Block) -> None:
-    """Set the senses of the words that have gold keys. Keys that WordNet lacks are left out."""
-    tagged = [w for sentence in block.sentences for w in sentence.words if w.keys and w.entry]
-    if tagged:
-        sense_of = inventory.resolve(connection, (key for word in tagged for key in word.keys))
-        for word in tagged:
-            word.senses = tuple(sorted({sense_of[key] for key in word.keys} - {0}))
+
+def forget(store: Store, name: str, progress: Progress = SILENT) -> int:
+    """Take a corpus out, in one transaction. Returns how many documents it held."""
+    with store.write() as connection:
+        corpus = documents.require_corpus(connection, spelled_out(name))
+        stored = documents.in_corpus(connection, corpus)
+        learner = Learner(connection)
+        with progress.task("Forgetting", len(stored), "documents") as advance:
+            for start in range(0, len(stored), DOCUMENTS_PER_STEP):
+                some = stored[start : start + DOCUMENTS_PER_STEP]
+                learner.remove(corpus, some)
+                advance(len(some))
+            learner.flush()
+        documents.delete_corpus(connection, corpus)
+    return len(stored)
+
+
+def unteach(store: Store, id: str) -> None:
+    """Take one lesson out, and its corpus too if that leaves it empty."""
+    with store.write() as connection:
+        found = documents.find_lesson(connection, storable(id))
+        if found is None:
+            raise WsddbError(f"there is no taught example with the id {id!r}")
+        corpus, stored = found
+        learner = Learner(connection)
+        learner.remove(corpus, [stored])
+        learner.flush()
+        if documents.is_empty(connection, corpus):
+            documents.delete_corpus(connection, corpus)

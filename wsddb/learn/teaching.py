@@ -6,17 +6,15 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wsddb.analysis import Lexicon
-from wsddb.analysis.lexicon import CONTRACTED_VERBS
-from wsddb.analysis.naming import is_meant
-from wsddb.analysis.words import normalise
+from wsddb.analysis.lexicon import CONTRACTED_VERBS, Lexicon
+from wsddb.analysis.words import is_meant, normalise
 from wsddb.document import Block, Document, Sentence, Word
 from wsddb.errors import WsddbError
 from wsddb.formats.text import storable
 from wsddb.learn.inputs import Input
-from wsddb.storage import Store, lessons
-from wsddb.storage.wordnet import Sense
-from wsddb.wordnet.inventory import Inventory
+from wsddb.lexicons.inventory import Inventory
+from wsddb.storage import Connection, documents
+from wsddb.storage.lexicons import Sense
 
 ID_LENGTH = 12
 
@@ -31,11 +29,11 @@ class _Place(NamedTuple):
         return self.sentence.words[self.position]
 
 
-def find_sense(store: Store, inventory: Inventory, sense_key: str) -> Sense:
+def find_sense(connection: Connection, sense_key: str) -> Sense:
     key = storable(sense_key).strip().lower()
-    with store.read() as connection:
-        if sense := inventory.resolve(connection, [key])[key]:
-            return inventory.describe(connection, [sense])[sense]
+    inventory = Inventory.of(connection)
+    if sense := inventory.resolve(connection, [key])[key]:
+        return inventory.describe(connection, [sense])[sense]
     raise WsddbError(
         f"{sense_key!r} is not a WordNet 3.0 sense key, such as bank%1:14:00::; "
         "`wsddb sql senses word=WORD` lists a word's keys"
@@ -44,7 +42,7 @@ def find_sense(store: Store, inventory: Inventory, sense_key: str) -> Sense:
 
 def lesson_input(
     analysed: Iterable[Block], word: str | int, sense: Sense, lexicon: Lexicon, corpus: str
-) -> tuple[Input, lessons.Lesson]:
+) -> tuple[Input, documents.Lesson]:
     """The word's sentence as a document to ingest, and the lesson that this will be.
 
     The id does not depend on the sense, so teaching the same word again replaces the lesson.
@@ -66,8 +64,8 @@ def lesson_input(
         words[position].keys = (sense.key,)
         yield Block(Document(id, id), 0, text, [Sentence(words)])
 
-    source = Input(read, "the example", id, lessons.ORIGIN + id, corpus)
-    return source, lessons.Lesson(id, corpus, text, start, end, sense.key)
+    source = Input(read, "the example", id, documents.LESSON_ORIGIN + id, corpus)
+    return source, documents.Lesson(id, corpus, text, start, end, sense.key)
 
 
 def _places(blocks: Iterable[Block], wanted: str | int) -> Iterator[_Place]:

@@ -2,7 +2,6 @@
 
 from sqlalchemy import Connection
 
-from wsddb.storage import verb_tables
-from wsddb.storage.store import Store, revision
+from wsddb.storage.store import Store, cached, revision
 
-__all__ = ["Connection", "Store", "revision", "verb_tables"]
+__all__ = ["Connection", "Store", "cached", "revision"]

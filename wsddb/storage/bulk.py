@@ -92,7 +92,7 @@ def next_id(connection: Connection, table: Table) -> int:
 
 
 def chunks(values: Sequence[Any]) -> Iterable[Sequence[Any]]:
-    """Pieces short enough for an IN list."""
+    """Subwords short enough for an IN list."""
     return (values[i : i + IN_LIST_LENGTH] for i in range(0, len(values), IN_LIST_LENGTH))
 
 

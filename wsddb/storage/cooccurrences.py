@@ -12,7 +12,7 @@ from sqlalchemy import Connection, column, delete, select, table, union
 
 from wsddb.storage import bulk, counts
 from wsddb.storage.files import statement
-from wsddb.storage.verb_tables import (
+from wsddb.storage.tables import (
     IS_LARGE,
     SMALL_COUNT,
     cooccurrence_counts,
@@ -24,7 +24,7 @@ from wsddb.storage.verb_tables import (
 _view = table("v_cooccurrences", *map(column, ("verb", "noun", "count", "mi")))
 
 
-class Partner(NamedTuple):
+class NounCount(NamedTuple):
     """A noun that stands near some verb."""
 
     noun: str
@@ -77,9 +77,9 @@ def verb_counts(connection: Connection, verbs: Sequence[str] | None = None) -> d
     return dict(connection.execute(query.order_by(lemma_counts.c.lemma)).all())
 
 
-def nouns_of_verb(connection: Connection, verb: str, min_count: int = 1) -> list[Partner]:
+def nouns_of_verb(connection: Connection, verb: str, min_count: int = 1) -> list[NounCount]:
     rows = connection.execute(statement("verb_nouns"), {"verb": verb})
-    return [Partner(*row) for row in rows.all() if row[1] >= min_count]
+    return [NounCount(*row) for row in rows.all() if row[1] >= min_count]
 
 
 def all_pairs(connection: Connection, min_count: int) -> list[Pair]:

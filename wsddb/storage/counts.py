@@ -11,17 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, Executable, column, select
 
+from wsddb.document import RelationType
 from wsddb.storage import bulk, tables
 from wsddb.storage.files import statement
 
-
-class RelationType(NamedTuple):
-    role: str
-    functor: str
-    head_pos: str
-    modifier_pos: str
-    side: str
-    """Whether the modifier stands 'before' or 'after' its head."""
+FARTHEST_SENTENCE = 10
+"""The discourse table counts repeats at this distance or more together."""
 
 
 class Pairs(NamedTuple):
@@ -96,7 +91,7 @@ def _tagged_pairs_query() -> Executable:
 def clue_counts(
     connection: Connection, level: int, owners: Sequence[int]
 ) -> Iterator[tuple[int, str, str]]:
-    """For each owner that has any: its clues and their counts, each joined into one string."""
+    """For each owner that has any: its features and their counts, each joined into one string."""
     table = tables.clue_counts
     query = (
         select(table.c.owner_id, bulk.joined(table.c.clue), bulk.joined(table.c.count))

@@ -1,8 +1,10 @@
-"""Which corpora and documents there are."""
+"""Which corpora, documents and lessons there are."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,6 +15,11 @@ from wsddb.storage import bulk, vectors
 from wsddb.storage.tables import (
     corpora,
     documents,
+    repeated_documents,
+    senses,
+    sentences,
+    word_senses,
+    words,
 )
 
 Place = tuple[int, int]
@@ -105,19 +112,19 @@ def in_corpus(connection: Connection, corpus: Corpus) -> list[StoredDocument]:
     return _documents(connection, documents.c.corpus_id == corpus.id)
 
 
-def namesakes(
+def same_file_or_path(
     connection: Connection, corpus: Corpus, origin: str, path: str, id_in_file: str | None = None
 ) -> list[StoredDocument]:
     """The corpus's documents from this file, or from one with the same path."""
     rows = connection.execute(
-        _namesakes_query(id_in_file is not None),
+        _same_file_or_path_query(id_in_file is not None),
         {"corpus": corpus.id, "origin": origin, "path": path, "id_in_file": id_in_file},
     )
     return [StoredDocument(*row) for row in rows]
 
 
 @cache
-def _namesakes_query(by_id: bool) -> Any:
+def _same_file_or_path_query(by_id: bool) -> Any:
     # Two halves, each on an index of its own, whatever the planner knows of the table.
     query = select(documents).where(documents.c.corpus_id == bindparam("corpus"))
     if by_id:
@@ -129,6 +136,15 @@ def _namesakes_query(by_id: bool) -> Any:
 
 def move(connection: Connection, stored: StoredDocument, origin: str) -> None:
     connection.execute(update(documents).where(documents.c.id == stored.id).values(origin=origin))
+
+
+def tags_of(connection: Connection, stored: StoredDocument) -> list[tuple[int, str]]:
+    """The offset and sense key of each of a document's tags."""
+    query = select(words.c.start_char, senses.c.sense_key).where(
+        sentences.c.document_id == stored.id
+    )
+    query = query.select_from(word_senses.join(senses).join(words).join(sentences))
+    return sorted((start, key) for start, key in connection.execute(query))
 
 
 def training_documents(connection: Connection) -> list[StoredDocument]:
@@ -149,3 +165,83 @@ def delete_documents(connection: Connection, ids: Sequence[int]) -> None:
     vectors.take_out(connection, ids)
     for some in bulk.chunks(ids):
         connection.execute(delete(documents).where(documents.c.id.in_(some)))
+
+
+LESSON_ORIGIN = "taught:"
+"""Stands before a lesson's id where another document has its file's path."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A taught example."""
+
+    id: str
+    corpus: str
+    text: str
+    """The sentence."""
+    start: int
+    """The offsets in `text` of the word, or of a multiword's first token."""
+    end: int
+    sense_key: str
+
+
+def list_lessons(connection: Connection) -> list[Lesson]:
+    """Every lesson, the oldest first."""
+    is_lesson = (documents.c.origin > LESSON_ORIGIN) & (documents.c.origin < LESSON_ORIGIN + "~")
+    first = sentences.c.start_char
+    its_sentences = select(sentences.c.id).join(documents).where(is_lesson)
+    query = (
+        select(documents.c.name, corpora.c.name, sentences.c.text)
+        .add_columns(words.c.start_char - first, words.c.end_char - first, senses.c.sense_key)
+        .select_from(
+            word_senses.join(senses).join(words).join(sentences).join(documents).join(corpora)
+        )
+        .where(word_senses.c.sentence_id.in_(its_sentences.correlate(None)))
+        .order_by(documents.c.id)
+    )
+    return [Lesson(*row) for row in connection.execute(query)]
+
+
+def find_lesson(connection: Connection, id: str) -> tuple[Corpus, StoredDocument] | None:
+    query = select(corpora, documents).join_from(corpora, documents)
+    row = connection.execute(query.where(documents.c.origin == LESSON_ORIGIN + id)).first()
+    width = len(corpora.c)
+    return (Corpus(*row[:width]), StoredDocument(*row[width:])) if row else None
+
+
+def is_empty(connection: Connection, corpus: Corpus) -> bool:
+    query = select(documents.c.id).where(documents.c.corpus_id == corpus.id)
+    return connection.scalar(query.limit(1)) is None
+
+
+# SemCor is 352 of the Brown corpus's 500 samples, tokenised otherwise and without their headlines,
+# so no hash can match them. Their names do: SemCor's br-a01 is Brown's ca01.
+BROWN_ORIGIN = "nltk:brown/c"
+SEMCOR_NAME = re.compile(r"br-([a-r]\d\d)(?:\.xml)?")
+
+
+def may_be_shared(document: Identity | StoredDocument) -> bool:
+    return document.origin.startswith(BROWN_ORIGIN) or bool(SEMCOR_NAME.fullmatch(document.name))
+
+
+def find_repeats(connection: Connection) -> set[int]:
+    """The ids of the Brown samples that are also stored as SemCor's."""
+    training = select(documents).join(corpora).where(~corpora.c.automatic)
+    tagged = training.where(documents.c.tagged_count > 0, documents.c.name.startswith("br-"))
+    names = (SEMCOR_NAME.fullmatch(row.name) for row in connection.execute(tagged))
+    origins = [BROWN_ORIGIN + name[1] for name in names if name]
+    return {
+        row.id
+        for some in bulk.chunks(origins)
+        for row in connection.execute(training.where(documents.c.origin.in_(some)))
+    }
+
+
+def marked_repeats(connection: Connection) -> set[int]:
+    """The ids of the documents that the counts now leave out."""
+    return set(connection.scalars(select(repeated_documents)))
+
+
+def mark_repeats(connection: Connection, ids: Collection[int]) -> None:
+    connection.execute(delete(repeated_documents))
+    bulk.insert(connection, repeated_documents, [(id_,) for id_ in sorted(ids)])

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import logging
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import Connection, ExceptionContext, event, select, update
 from sqlalchemy.exc import DBAPIError
@@ -23,6 +25,8 @@ PAUSE_SECONDS = 0.05
 QUIET_SECONDS = 2
 """A writer that has waited longer says so."""
 
+T = TypeVar("T")
+
 log = logging.getLogger(__name__)
 
 
@@ -34,6 +38,12 @@ class Store:
         self._backend = Sqlite(self.url) if self.file else Postgres(self.url)
         self._has_said_it_waits = False
         event.listen(self._backend.engine, "handle_error", _note_engine)
+        self._backend.engine.update_execution_options(kept=({}, threading.RLock()))
+
+    @property
+    def location(self) -> str:
+        """What opens the database again. It may hold a password."""
+        return str(self.file or self.url.render_as_string(hide_password=False))
 
     def close(self) -> None:
         self._backend.engine.dispose()
@@ -139,6 +149,16 @@ class Store:
 def revision(connection: Connection) -> int:
     """A number that every write raises; caches are dropped when it changes."""
     return connection.execute(select(state.c.revision)).scalar_one()
+
+
+def cached(connection: Connection, make: Callable[[Connection], T], version: object) -> T:
+    """What `make` reads from this database, kept in memory for as long as `version` holds."""
+    kept, lock = connection.get_execution_options()["kept"]
+    with lock:
+        if make not in kept or kept[make][0] != version:
+            kept[make] = version, make(connection)
+        value: T = kept[make][1]
+        return value
 
 
 def _note_engine(context: ExceptionContext) -> None:

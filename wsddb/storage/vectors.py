@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, and_, delete, select
 
-from wsddb.storage import bulk
+from wsddb.document import Block
+from wsddb.storage import bulk, tables
 from wsddb.storage.tables import (
     corpora,
     documents,
@@ -17,10 +18,12 @@ from wsddb.storage.tables import (
     sense_vectors,
     sentences,
     word_senses,
-    word_vectors,
 )
 
 WORD_TYPE, TOTAL_TYPE = np.dtype("i1"), np.dtype("<i4")
+
+FIXED_POINT = 256
+"""A unit vector's parts are far below a half, so this many steps fit a signed byte."""
 
 
 class WordVector(NamedTuple):
@@ -29,6 +32,19 @@ class WordVector(NamedTuple):
     position: int
     senses: tuple[int, ...]
     vector: np.ndarray
+
+
+def as_bytes(vectors: np.ndarray) -> np.ndarray:
+    return np.round(vectors * FIXED_POINT).clip(-127, 127).astype(WORD_TYPE)
+
+
+def word_vectors(
+    block: Block, places: Sequence[tuple[int, int]], vectors: np.ndarray, first: int = 0
+) -> Iterator[WordVector]:
+    """Those of the words at `places` that have a sense. `first` numbers the first sentence."""
+    for (number, position), vector in zip(places, as_bytes(vectors), strict=True):
+        if senses := block.sentences[number].words[position].senses:
+            yield WordVector(first + number, position, senses, vector)
 
 
 class Sums:
@@ -66,7 +82,7 @@ def save(connection: Connection, encoder: str, document: int, words: Iterable[Wo
     query = select(sentences.c.position, sentences.c.id).where(sentences.c.document_id == document)
     ids, sums, words = dict(connection.execute(query).all()), Sums(), list(words)
     rows = ((ids[w.sentence], w.position, encoder, w.vector.tobytes()) for w in words)
-    bulk.insert(connection, word_vectors, rows)
+    bulk.insert(connection, tables.word_vectors, rows)
     bulk.insert(connection, encoded_documents, [(document, encoder)])
     sums.add_words(words)
     return sums
@@ -99,12 +115,19 @@ def stored_sums(connection: Connection, encoder: str, senses: Sequence[int] | No
 
 
 def sums_of_documents(connection: Connection, ids: Sequence[int] | None = None) -> dict[str, Sums]:
-    """By encoder, the sums of these documents' vectors, or of all."""
-    same_word = and_(*(word_senses.c[n] == word_vectors.c[n] for n in ("sentence_id", "position")))
+    """By encoder, the sums of these training documents' vectors, or of all."""
+    same_word = and_(
+        *(word_senses.c[n] == tables.word_vectors.c[n] for n in ("sentence_id", "position"))
+    )
     query = (
-        select(word_vectors.c.encoder, word_senses.c.sense_id, word_vectors.c.vector)
-        .join_from(sentences, word_vectors, word_vectors.c.sentence_id == sentences.c.id)
+        select(tables.word_vectors.c.encoder, word_senses.c.sense_id, tables.word_vectors.c.vector)
+        .join_from(
+            sentences, tables.word_vectors, tables.word_vectors.c.sentence_id == sentences.c.id
+        )
         .join(word_senses, same_word)
+        .join(documents, documents.c.id == sentences.c.document_id)
+        .join(corpora)
+        .where(~corpora.c.automatic)
         .execution_options(yield_per=5000)
     )
     found: dict[str, Sums] = defaultdict(Sums)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from wsddb.storage import bulk
 from wsddb.storage.files import statement
-from wsddb.storage.verb_tables import verb_sense_nouns, verb_senses, verb_sets
+from wsddb.storage.tables import verb_sense_nouns, verb_senses, verb_sets
 
 
 class VerbSet(NamedTuple):
@@ -39,7 +39,7 @@ class Noun(NamedTuple):
     """The same with the cue, or 0."""
 
 
-class VerbSense(NamedTuple):
+class StoredSense(NamedTuple):
     number: int
     cue: str
     deviation: float
@@ -49,10 +49,10 @@ class VerbSense(NamedTuple):
 
 
 @dataclass(frozen=True)
-class VerbClusters:
+class StoredVerb:
     verb_set: VerbSet
     outcome: Outcome
-    senses: list[VerbSense] = field(default_factory=list)
+    senses: list[StoredSense] = field(default_factory=list)
     """One for each cue; none if some verb of the set is too rare."""
     alpha: float = 1.0
     beta: float = 1.0
@@ -68,21 +68,21 @@ def verb_sets_by_digest(connection: Connection) -> dict[VerbSet, str]:
     }
 
 
-def load(connection: Connection, verb_set: VerbSet) -> VerbClusters:
+def load(connection: Connection, verb_set: VerbSet) -> StoredVerb:
     verb = verb_set.verb
     nouns = defaultdict(list)
     for row in connection.execute(statement("verb_sense_nouns"), {"verb": verb}).all():
         nouns[row.sense].append(Noun(row.noun, row.weight, row.cue_weight))
     query = select(verb_senses).where(verb_senses.c.verb == verb).order_by(verb_senses.c.number)
     senses = [
-        VerbSense(row.number, row.cue, row.deviation, row.sense_id, nouns[row.number])
+        StoredSense(row.number, row.cue, row.deviation, row.sense_id, nouns[row.number])
         for row in connection.execute(query)
     ]
     row = connection.execute(select(verb_sets).where(verb_sets.c.verb == verb)).one()
-    return VerbClusters(verb_set, Outcome(row.outcome), senses, row.alpha, row.beta)
+    return StoredVerb(verb_set, Outcome(row.outcome), senses, row.alpha, row.beta)
 
 
-def save(connection: Connection, clusters: VerbClusters, corpus_digest: str) -> None:
+def save(connection: Connection, clusters: StoredVerb, corpus_digest: str) -> None:
     """Replace whatever is stored for the verb."""
     verb, cues, *settings = clusters.verb_set
     remove(connection, verb)

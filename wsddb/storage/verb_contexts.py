@@ -14,6 +14,7 @@ from wsddb.storage.tables import (
     corpora,
     documents,
     lemmas,
+    repeated_documents,
     senses,
     sentences,
     synset_examples,
@@ -21,7 +22,6 @@ from wsddb.storage.tables import (
     synsets,
     words,
 )
-from wsddb.storage.verb_tables import repeated_documents
 
 
 class VerbEntry(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, Table, update
@@ -13,15 +14,18 @@ from wsddb.storage.documents import Corpus, Identity
 from wsddb.storage.tables import (
     document_metadata,
     documents,
+    encoded_documents,
     relations,
     sentences,
     word_senses,
+    word_vectors,
     words,
 )
+from wsddb.storage.vectors import WordVector
 
 
 @dataclass
-class _Growing:
+class _Sizes:
     """A document whose blocks are still arriving."""
 
     id: int
@@ -34,26 +38,47 @@ class _Growing:
 class DocumentWriter:
     """Turns documents into rows, which reach the database at each `flush`."""
 
-    _TABLES = (document_metadata, sentences, words, word_senses, relations)
+    _TABLES = (
+        document_metadata,
+        sentences,
+        words,
+        word_senses,
+        relations,
+        word_vectors,
+        encoded_documents,
+    )
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._next_document = bulk.next_id(connection, documents)
         self._next_sentence = bulk.next_id(connection, sentences)
         self._rows: dict[Table, list[bulk.Row]] = defaultdict(list)
-        self._new: list[tuple[_Growing, bulk.Row]] = []
-        self._current = _Growing(0)
-        self._flushed = _Growing(0)
+        self._new: list[tuple[_Sizes, bulk.Row]] = []
+        self._current = _Sizes(0)
+        self._flushed = _Sizes(0)
 
-    def start(self, corpus: Corpus, document: Document, identity: Identity, analyser: str) -> None:
-        self._current = _Growing(self._next_document)
+    def start(
+        self, corpus: Corpus, document: Document, identity: Identity, analyser: str, encoder: str
+    ) -> None:
+        self._encoder = encoder
+        self._current = _Sizes(self._next_document)
         self._next_document += 1
         self._new.append((self._current, (corpus.id, *identity, analyser)))
         self._rows[document_metadata] += [(self._current.id, *pair) for pair in document.metadata]
+        self._rows[encoded_documents] += [(self._current.id, encoder)] if encoder else []
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Block, vectors: Iterable[WordVector]) -> None:
         """Append a block to the document last started."""
         document, rows = self._current, self._rows
+        rows[word_vectors] += [
+            (
+                self._next_sentence + word.sentence,
+                word.position,
+                self._encoder,
+                word.vector.tobytes(),
+            )
+            for word in vectors
+        ]
         for sentence in block.sentences:
             id_, tokens = self._next_sentence, sentence.words
             start = tokens[0].start

@@ -2,20 +2,43 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, cycle
 
 import numpy as np
 
-from wsddb.analysis.naming import is_meant
+from wsddb.analysis.features import find_features
+from wsddb.analysis.words import is_meant
+from wsddb.arrays import Ragged
 from wsddb.document import Block, Sentence
+from wsddb.encoder.model import load_weights
 from wsddb.errors import WsddbError
-from wsddb.evidence.batch import Batch
-from wsddb.evidence.outline import Outline
-from wsddb.tagging.examples import Example, weightiest_examples
-from wsddb.tagging.method import Scores
-from wsddb.tagging.scorer import Scorer
-from wsddb.workers import Done
+from wsddb.evidence.batch import Batch, Scores, feature_columns
+from wsddb.evidence.counted import CountedEvidence
+from wsddb.evidence.snapshot import Snapshot
+from wsddb.storage import Connection
+from wsddb.storage.sentences import occurrences, sentences_by_id
+from wsddb.tagging.methods import TagOptions
+from wsddb.tagging.tagger import score
+from wsddb.tagging.weighted import weight_columns
+from wsddb.workers.schedule import Job
+
+SHORTLIST = 12
+"""How many of a sense's sentences, beyond those asked for, are compared feature by feature."""
+
+
+@dataclass(frozen=True)
+class Example:
+    corpus: str
+    document: str
+    text: str
+    start: int
+    """The word's offsets into `text`."""
+    end: int
+    shared: tuple[str, ...]
+    """The features for this sense that it shares with the word explained, the weightiest first."""
 
 
 @dataclass(frozen=True)
@@ -60,18 +83,17 @@ class Explanation:
 
 
 def explain(
-    scorer: Scorer, jobs: Iterable[Done], word: str | int, examples: int
+    connection: Connection, jobs: Iterable[Job], options: TagOptions, word: str | int, examples: int
 ) -> list[Explanation]:
     """Explain each occurrence of a word or lemma, or the word at a character offset."""
-    found = []
+    found, snapshot = [], Snapshot.of(connection)
     for job in jobs:
-        outline = Outline(job.prepared)
-        batch = Batch(outline, scorer.knowledge.inventory, scorer.options.needs_clues)
-        scores = scorer.score(batch)
+        batch = Batch(job.blocks, snapshot, options.needs_features)
+        scores = score(connection, snapshot, options.method, batch)
         found += [
-            _explain_node(scorer, outline, batch, scores, node, examples)
+            _explain_node(connection, options.method, batch, scores, node, examples)
             for node in np.flatnonzero(batch.entries).tolist()
-            if is_meant(word, *outline.locate(node))
+            if is_meant(word, *batch.locate(node))
         ]
     if not found:
         what = f"at offset {word}" if isinstance(word, int) else f"called {word!r}"
@@ -82,14 +104,14 @@ def explain(
 
 
 def _explain_node(
-    scorer: Scorer, outline: Outline, batch: Batch, scores: Scores, node: int, examples: int
+    connection: Connection, method: str, batch: Batch, scores: Scores, node: int, examples: int
 ) -> Explanation:
-    span = batch.candidates.span(node)
+    snapshot, span = Snapshot.of(connection), batch.candidates.span(node)
     senses, probabilities = batch.senses[span].tolist(), scores.probabilities[span]
     parts = {kind: part[span] - part[span].mean() for kind, part in scores.parts.items()}
-    described = scorer.knowledge.inventory.describe(scorer.connection, senses)
-    block, sentence, position = outline.locate(node)
-    weightiest = weightiest_examples(scorer, sentence, position, senses, examples)
+    described = snapshot.inventory.describe(connection, senses)
+    block, sentence, position = batch.locate(node)
+    weightiest = weightiest_examples(connection, sentence, position, senses, examples)
     ranked = []
     for index in np.argsort(-probabilities, kind="stable").tolist():
         sense = senses[index]
@@ -102,14 +124,13 @@ def _explain_node(
                 float(probabilities[index]),
                 sum(evidence.values()),
                 evidence,
-                int(scorer.knowledge.sense_counts[sense]),
+                int(snapshot.sense_counts[sense]),
                 weightiest[index],
             )
         )
     word = sentence.words[position]
     end, text, _ = block.extent(sentence, position)
     arcs = _arcs(block, sentence, position)
-    method = scorer.options.method
     return Explanation(text, word.start, end, word.lemma, word.pos, method, tuple(ranked), arcs)
 
 
@@ -121,3 +142,46 @@ def _arcs(block: Block, sentence: Sentence, position: int) -> tuple[Arc, ...]:
             end, text, _ = block.extent(sentence, other)
             arcs.append(Arc(role, functor, other == head, text, sentence.words[other].start, end))
     return tuple(arcs)
+
+
+def weightiest_examples(
+    connection: Connection, sentence: Sentence, position: int, senses: list[int], limit: int
+) -> list[tuple[Example, ...]]:
+    """For each of a word's candidate senses, the sentences whose shared features weigh most."""
+    snapshot = Snapshot.of(connection)
+    lemmas = {w.lemma for w in sentence.words if w.pos} - {sentence.words[position].lemma}
+    found = []
+    feature_weights = _feature_weights(connection, sentence, position, np.array(senses))
+    for sense, weights in zip(senses, feature_weights, strict=True):
+        is_wanted = limit and snapshot.sense_counts[sense]
+        places = occurrences(connection, sense, lemmas, limit + SHORTLIST) if is_wanted else []
+        stored = sentences_by_id(connection, [p.sentence_id for p in places])
+        examples = []
+        for place in places:
+            (features,) = find_features(stored[place.sentence_id], [place.position])
+            shared = sorted(set(chain(*features)) & set(weights), key=lambda c: (-weights[c], c))
+            word = stored[place.sentence_id].words[place.position]
+            span = word.start - place.start, word.end - place.start
+            examples.append(Example(place.corpus, place.document, place.text, *span, tuple(shared)))
+        examples.sort(key=lambda example: -sum(weights[feature] for feature in example.shared))
+        found.append(tuple(examples[:limit]))
+    return found
+
+
+def _feature_weights(
+    connection: Connection, sentence: Sentence, position: int, senses: np.ndarray
+) -> list[Counter[str]]:
+    """For each candidate sense, the features that speak for it and by how much."""
+    (features,) = find_features(sentence, [position])
+    snapshot, weights = Snapshot.of(connection), load_weights("relational")
+    column = weight_columns(np.array(sentence.words[position].pos))
+    totals: list[Counter[str]] = [Counter() for _ in senses]
+    with snapshot.lock:
+        counted = snapshot.part(connection, CountedEvidence)
+        words = Ragged([len(senses)])
+        weighed = list(counted.weigh(connection, feature_columns([features]), words, senses))
+    for name, candidates, terms in weighed:
+        listed = cycle(getattr(features, name.split(".")[1]))
+        for candidate, term, feature in zip(candidates, terms, listed, strict=False):
+            totals[candidate][feature] += term * weights[name][column]
+    return [+total for total in totals]

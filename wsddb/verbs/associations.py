@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsddb.storage import Connection, cooccurrences
-from wsddb.verbs.vectors import STRONG_MU
+from wsddb.verbs.overlap import STRONG_MU
 
 MIN_COUNTS = ((2_000_000, 3), (200_000, 2), (0, 1))
 """From this many words, a pair must be seen this often; MI flatters what was seen by chance."""

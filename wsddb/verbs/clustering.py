@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.storage.verb_clusters import Noun, Outcome, VerbClusters, VerbSense, VerbSet
+from wsddb.storage.verb_clusters import Noun, Outcome, StoredSense, StoredVerb, VerbSet
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.neighbours import Neighbourhood
-from wsddb.verbs.overlap import Cluster, overlapping_clusters
-from wsddb.verbs.vectors import STRONG_MU, strong
+from wsddb.verbs.overlap import STRONG_MU, Cluster, overlapping_clusters, strong
 from wsddb.verbs.weights import Split, intended_split, learn_weights
 
 
@@ -30,10 +29,10 @@ def too_rare(associations: Associations, verbs: Sequence[str]) -> list[str]:
     return [v for v in verbs if max(associations.mu(v).values(), default=0) < STRONG_MU]
 
 
-def find_senses(associations: Associations, verb_set: VerbSet) -> VerbClusters:
+def find_senses(associations: Associations, verb_set: VerbSet) -> StoredVerb:
     verbs = [verb_set.verb, *verb_set.cues]
     if too_rare(associations, verbs):
-        return VerbClusters(verb_set, Outcome.RARE)
+        return StoredVerb(verb_set, Outcome.RARE)
     nouns, mu = associations.matrix(verbs)
     outcome, found = Outcome.SPLIT, intended_split(verbs, np.nan_to_num(mu))
     if not found and verb_set.learn_weights:
@@ -48,8 +47,8 @@ def find_senses(associations: Associations, verb_set: VerbSet) -> VerbClusters:
         own = [Noun(*row) for row in rows if row[1]]
         own.sort(key=lambda noun: (-noun.weight * noun.cue_weight, -noun.weight))
         nearest = neighbourhood.nearest_sense(cue, associations.mu(cue))
-        senses.append(VerbSense(number, cue, cluster.deviation, nearest, own))
-    return VerbClusters(verb_set, outcome, senses, found.alpha, found.beta)
+        senses.append(StoredSense(number, cue, cluster.deviation, nearest, own))
+    return StoredVerb(verb_set, outcome, senses, found.alpha, found.beta)
 
 
 def _shared_with_cues(verbs: Sequence[str], mu: np.ndarray) -> Split:

@@ -1,4 +1,4 @@
-"""A verb's occurrences, and the signs of its sense that each one's sentence offers."""
+"""A verb's occurrences, and the features of its sense that each one's sentence offers."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wsddb.document import Sentence, Word
-from wsddb.learn.cooccurrences import COUNTED, WINDOW
-from wsddb.storage import Connection, loading, verb_contexts
+from wsddb.learn.counting import COUNTED, WINDOW
+from wsddb.lexicons.inventory import Inventory
+from wsddb.storage import Connection, verb_contexts
+from wsddb.storage.sentences import sentences_by_id
 from wsddb.verbs.associations import Associations
-from wsddb.wordnet.inventory import Inventory
 
 WEIGHT_OF_KIND = {
     "frame": 1.0,  # a relation that the verb takes part in
@@ -37,7 +38,7 @@ UNINFORMATIVE_LEVELS = 3
 
 PEOPLE = frozenset("i me my you your he him his she her we us our who whom".split())  # noqa: SIM905
 
-Sign = tuple[str, object, object]
+Feature = tuple[str, object, object]
 """A kind, and two values that tell it from others of its kind."""
 
 
@@ -60,46 +61,55 @@ class _Noun(NamedTuple):
 
 def stored_occurrences(connection: Connection, verb: str, most: int) -> list[Occurrence]:
     places = verb_contexts.places(connection, verb, most)
-    sentences = loading.sentences_by_id(connection, sorted({id_ for id_, _ in places}))
+    sentences = sentences_by_id(connection, sorted({id_ for id_, _ in places}))
     return [Occurrence(sentences[id_], position, id_) for id_, position in places]
 
 
-class SignReader:
-    def __init__(self, associations: Associations, inventory: Inventory) -> None:
-        self._connection, self._inventory = associations.connection, inventory
+class FeatureReader:
+    def __init__(self, associations: Associations) -> None:
+        self._connection = associations.connection
+        self._inventory = Inventory.of(self._connection)
         self._typical_verbs = _typical_verbs(associations)
         self._nouns: dict[str, _Noun] = {}
         self._look_up(["person"])
 
     def read(
         self, occurrences: Collection[Occurrence], hidden: Collection[str]
-    ) -> Iterator[dict[Sign, str]]:
-        """Each occurrence's signs, with the noun behind each. `hidden` verbs give none."""
+    ) -> Iterator[dict[Feature, str]]:
+        """Each occurrence's features, with the noun behind each. `hidden` verbs give none."""
         self._look_up(w.lemma for o in occurrences for w in o.sentence.words if w.pos == "n")
         for sentence, position, _ in occurrences:
-            signs = dict.fromkeys(_surroundings(sentence.words, position), "")
-            self._add_topic(sentence.words, position, hidden, signs)
-            self._add_relations(sentence, position, hidden, signs)
-            yield signs
+            features = dict.fromkeys(_surroundings(sentence.words, position), "")
+            self._add_topic(sentence.words, position, hidden, features)
+            self._add_relations(sentence, position, hidden, features)
+            yield features
 
     def _add_topic(
-        self, words: list[Word], position: int, hidden: Collection[str], signs: dict[Sign, str]
+        self,
+        words: list[Word],
+        position: int,
+        hidden: Collection[str],
+        features: dict[Feature, str],
     ) -> None:
         for index, word in enumerate(words):
             lemma = word.lemma
             if word.pos not in COUNTED or index == position or lemma in hidden:
                 continue
-            signs["topic", lemma, None] = lemma if word.pos == "n" else ""
+            features["topic", lemma, None] = lemma if word.pos == "n" else ""
             if word.pos == "n":
                 kind = self._class_of(word)
-                signs["topic class", kind, None] = lemma
+                features["topic class", kind, None] = lemma
                 for hypernym in self._nouns[lemma].hypernyms:
-                    signs["topic hypernym", hypernym, None] = lemma
+                    features["topic hypernym", hypernym, None] = lemma
                 if abs(index - position) <= WINDOW:
-                    signs["near", lemma, None] = signs["near class", kind, None] = lemma
+                    features["near", lemma, None] = features["near class", kind, None] = lemma
 
     def _add_relations(
-        self, sentence: Sentence, position: int, hidden: Collection[str], signs: dict[Sign, str]
+        self,
+        sentence: Sentence,
+        position: int,
+        hidden: Collection[str],
+        features: dict[Feature, str],
     ) -> None:
         has_object = False
         for head, modifier, role, functor, _ in sentence.relations:
@@ -109,21 +119,21 @@ class SignReader:
             has_object |= governs and role == "object"
             frame, word = (governs, role, functor), sentence.words[modifier if governs else head]
             noun = word.lemma if word.pos == "n" else ""
-            signs["frame", frame, None] = ""
-            signs["partner's class", frame, self._class_of(word)] = noun
+            features["frame", frame, None] = ""
+            features["partner's class", frame, self._class_of(word)] = noun
             if word.lemma not in hidden:
-                signs["partner", frame, word.lemma] = noun
+                features["partner", frame, word.lemma] = noun
             if not noun:
                 continue
             _, hypernyms, verbs = self._nouns[noun]
-            signs.update((("partner's hypernym", frame, above), noun) for above in hypernyms)
+            features.update((("partner's hypernym", frame, above), noun) for above in hypernyms)
             if role != "subject":
-                signs.update((("argument", what, None), noun) for what in (noun, *hypernyms))
-                signs.update(
+                features.update((("argument", what, None), noun) for what in (noun, *hypernyms))
+                features.update(
                     (("similar argument", v, None), noun) for v in verbs if v not in hidden
                 )
         if not has_object:
-            signs["frame", "intransitive", None] = ""
+            features["frame", "intransitive", None] = ""
 
     def _class_of(self, word: Word) -> int | str | None:
         if word.pos == "n":
@@ -138,12 +148,12 @@ class SignReader:
             while synset and synset not in path:
                 path.append(synset)
                 synset = int(self._inventory.hypernym[synset])
-            class_id = int(self._inventory.synset_class[path[0]]) if path else None
+            class_id = int(self._inventory.lexname[path[0]]) if path else None
             verbs = self._typical_verbs.get(noun, [])[:TYPICAL_VERBS]
             self._nouns[noun] = _Noun(class_id, path[:-UNINFORMATIVE_LEVELS], verbs)
 
 
-def _surroundings(words: list[Word], position: int) -> list[Sign]:
+def _surroundings(words: list[Word], position: int) -> list[Feature]:
     edge = Word("", 0, 0)
     before, verb, after, next_after = (
         words[i] if 0 <= i < len(words) else edge for i in range(position - 1, position + 3)

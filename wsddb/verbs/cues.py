@@ -10,7 +10,7 @@ from wsddb.storage import cooccurrences
 from wsddb.storage.verb_contexts import VerbEntry
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.neighbours import Neighbourhood
-from wsddb.verbs.vectors import STRONG_MU
+from wsddb.verbs.overlap import STRONG_MU
 from wsddb.verbs.weights import intended_split
 
 MOST_CUES = 4

@@ -13,15 +13,14 @@ from wsddb.errors import InputError
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Store, cooccurrences
 from wsddb.storage.verb_clusters import VerbSet
+from wsddb.verbs import DEFAULT_RULE, VerbError, lemmas
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.clustering import find_senses, too_rare
 from wsddb.verbs.contexts import stored_occurrences
 from wsddb.verbs.cues import LIGHT_VERBS, propose_cues
-from wsddb.verbs.names import DEFAULT_RULE, VerbError, lemmas
 from wsddb.verbs.rules import MOST_OWN_SENTENCES, Rules
 from wsddb.verbs.senses import CUE_LIMIT, refuse_rare
 from wsddb.verbs.tagger import VerbTagger
-from wsddb.wordnet.inventory import Inventory
 
 PseudoVerb = Mapping[str, str]
 """The real verbs to merge, each with the cue that should find it again."""
@@ -31,7 +30,7 @@ COMMON_VERBS = 300
 FEWEST_USES = 20
 
 
-class Score(NamedTuple):
+class VerbScore(NamedTuple):
     verb: str
     senses: int
     instances: int
@@ -41,10 +40,10 @@ class Score(NamedTuple):
     """How many the commonest sense would get right."""
 
 
-def by_number_of_senses(scores: Sequence[Score]) -> list[Score]:
+def by_number_of_senses(scores: Sequence[VerbScore]) -> list[VerbScore]:
     """The totals for each number of senses, under the name 'all'."""
     return [
-        Score(
+        VerbScore(
             "all", size, *map(sum, zip(*(s[2:] for s in scores if s.senses == size), strict=True))
         )
         for size in sorted({s.senses for s in scores})
@@ -53,11 +52,10 @@ def by_number_of_senses(scores: Sequence[Score]) -> list[Score]:
 
 def score_pseudo_verbs(
     store: Store,
-    inventory: Inventory,
     pseudo_verbs: Sequence[PseudoVerb],
     rule: str = DEFAULT_RULE,
     progress: Progress = SILENT,
-) -> list[Score]:
+) -> list[VerbScore]:
     """Merge real verbs of the stored text into one, learn its senses, and see which come back."""
     for pseudo in pseudo_verbs:
         if not 2 <= len(pseudo) <= CUE_LIMIT or len({*pseudo, *pseudo.values()}) < 2 * len(pseudo):
@@ -67,7 +65,7 @@ def score_pseudo_verbs(
     with store.read() as connection, progress.task("Scoring", len(names), "verbs") as advance:
         merged = dict(zip(names, map(list, pseudo_verbs), strict=True))
         associations = Associations(connection, merged=merged)
-        rules = Rules(associations, inventory)
+        rules = Rules(associations)
         for name, pseudo in zip(names, pseudo_verbs, strict=True):
             refuse_rare(associations, [*pseudo, *pseudo.values()])
             refuse_rare(associations, [name])
@@ -119,13 +117,11 @@ def _with_cues(associations: Associations, verbs: Iterable[str], size: int) -> d
     return pseudo
 
 
-def score_key(
-    store: Store, inventory: Inventory, analysed: Iterable[Block], rule: str = DEFAULT_RULE
-) -> list[Score]:
+def score_key(store: Store, analysed: Iterable[Block], rule: str = DEFAULT_RULE) -> list[VerbScore]:
     """Score stored verbs on documents whose metadata give `verb`, `cue` and perhaps `start`."""
     answers: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
     with store.read() as connection:
-        tagger = VerbTagger(connection, inventory, (), rule)
+        tagger = VerbTagger(connection, (), rule)
         for document, group in groupby(analysed, key=lambda block: block.document):
             verb, cue, start = _read_key(document, tagger)
             blocks = list(group)
@@ -168,8 +164,8 @@ def _row(document: Document) -> str:
     return f"{document.path}, row {name}" if name else document.path
 
 
-def score(verb: str, senses: int, answers: Sequence[tuple[str, str | None]]) -> Score:
+def score(verb: str, senses: int, answers: Sequence[tuple[str, str | None]]) -> VerbScore:
     answered = sum(given is not None for _, given in answers)
     correct = sum(given == right for right, given in answers)
     majority = max(Counter(right for right, _ in answers).values())
-    return Score(verb, senses, len(answers), answered, correct, majority)
+    return VerbScore(verb, senses, len(answers), answered, correct, majority)

@@ -1,6 +1,6 @@
 """Learn senses with no labels: seed each from its cue's sentences, then grow it on the verb's own.
 
-Matrices have a row for each occurrence and a 1 in the column of each of its signs.
+Matrices have a row for each occurrence and a 1 in the column of each of its features.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ CENTRING = 0.25
 
 ROUNDS = 6
 SMOOTHING = 120
-"""Each sense is credited with this many average sentences, so that rare signs count for little."""
+"""Each sense is credited with this many average sentences, so rare features count for little."""
 GROWTH = 2.0
 """The weight of what was grown against the seed's, once there are many sentences."""
 FEW_SENTENCES = 50
@@ -29,7 +29,7 @@ FEW_SENTENCES = 50
 
 
 class Model(NamedTuple):
-    """A sense's score is a sum over signs, scaled so that long sentences are no surer."""
+    """A sense's score is a sum over features, scaled so that long sentences are no surer."""
 
     weights: np.ndarray
     rarity: np.ndarray
@@ -38,7 +38,7 @@ class Model(NamedTuple):
     bias: np.ndarray
 
     def shares(self, columns: Sequence[int]) -> np.ndarray:
-        """What each of one occurrence's signs adds to each sense's score."""
+        """What each of one occurrence's features adds to each sense's score."""
         rarity = self.rarity[columns]
         regressed = self.regressed[columns] * (rarity / (np.linalg.norm(rarity) or 1))[:, None]
         return regressed + self.grown[columns] / np.sqrt(self.weights[columns].sum() or 1)
@@ -52,7 +52,7 @@ def learn(
 ) -> Model:
     """`own` holds the verb's occurrences, and `cues` those that stand for each of its senses.
 
-    `trust` weighs each row of `cues`, and `weights` each sign.
+    `trust` weighs each row of `cues`, and `weights` each feature.
     """
     rate = (own.mean(axis=0) + np.mean([cue.mean(axis=0) for cue in cues], axis=0)) / 2
     rarity = np.sqrt(weights) * np.log1p(1 / (rate + 1 / own.shape[0]))
@@ -62,7 +62,7 @@ def learn(
     bias = -CENTRING * scores.mean(axis=0)
     spread = _spread(scores + bias)
     grown, prior, scores = _grow(own, (scores + bias) / spread, weights)
-    # Naive Bayes counts related signs twice, so it is averaged with a regression on its beliefs.
+    # Naive Bayes counts related features twice, so it is averaged with a regression on its beliefs.
     refit = _regress(rows, softmax(scores, axis=1), FINAL_RIDGE)
     refit *= _spread(_centred(scores)) / _spread(rows @ refit)
     linear = (seed / spread + refit) / 2
@@ -74,7 +74,7 @@ def _unit_rows(matrix: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array
 
 
 def _tell_cues_apart(cues: Sequence[sparse.csr_array], trust: Sequence[np.ndarray]) -> np.ndarray:
-    """Ridge regression from a sentence's signs to which cue verb it has."""
+    """Ridge regression from a sentence's features to which cue verb it has."""
     sizes = np.array([cue.shape[0] for cue in cues])
     emphasis = np.sqrt(np.concatenate([CUE_SIZE * rows / rows.sum() for rows in trust]))
     examples = sparse.diags_array(emphasis) @ sparse.vstack(cues, format="csr")
@@ -92,7 +92,7 @@ def _grow(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Refit naive Bayes to its own beliefs, in which confident sentences count most.
 
-    Gives what each sign adds to each sense, each sense's prior, and the sentences' last scores.
+    Gives what each feature adds to each sense, each sense's prior, and the sentences' last scores.
     """
     size = own.shape[0]
     usual = ((own.sum(axis=0) + 0.5) / size)[:, None]

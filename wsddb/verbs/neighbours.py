@@ -9,11 +9,11 @@ from functools import cached_property
 
 from wsddb.storage import Connection, verb_contexts
 from wsddb.storage.verb_contexts import VerbEntry
-from wsddb.verbs.vectors import STRONG_MU
+from wsddb.verbs.overlap import STRONG_MU
 
 LINKS = ("hypernym", "verb_group", "entails", "causes", "antonym", "see_also")
 
-# How much each sign says that a sense is the one that a cue points to.
+# How much each feature says that a sense is the one that a cue points to.
 SYNONYM, LINKED, IN_DEFINITION, SAME_CLASS = 1.0, 0.6, 0.5, 0.3
 SHARED_NOUNS, COMMON_SENSE = 0.3, 0.3
 HALF_SHARED = 6.0

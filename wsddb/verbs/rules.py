@@ -9,13 +9,18 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from wsddb.learn.cooccurrences import nouns_near, without_punctuation
-from wsddb.storage.verb_clusters import VerbClusters
+from wsddb.learn.counting import nouns_near, without_punctuation
+from wsddb.storage.verb_clusters import StoredVerb
+from wsddb.verbs import check_rule
 from wsddb.verbs.associations import Associations
-from wsddb.verbs.contexts import WEIGHT_OF_KIND, Occurrence, Sign, SignReader, stored_occurrences
+from wsddb.verbs.contexts import (
+    WEIGHT_OF_KIND,
+    Feature,
+    FeatureReader,
+    Occurrence,
+    stored_occurrences,
+)
 from wsddb.verbs.cues import relatives
-from wsddb.verbs.names import check_rule
-from wsddb.wordnet.inventory import Inventory
 
 MOST_OWN_SENTENCES = 10_000
 MOST_CUE_SENTENCES = 1_500
@@ -64,11 +69,11 @@ class PublishedRule:
 
 
 class GrownRule:
-    """Always answers, from signs learned on the cues' sentences and then on the verb's own."""
+    """Always answers, from features learned on the cues' sentences and then on the verb's own."""
 
     def __init__(
         self,
-        reader: SignReader,
+        reader: FeatureReader,
         own: Sequence[Occurrence],
         seeds: Sequence[Seed],
         hidden: Collection[str],
@@ -78,9 +83,9 @@ class GrownRule:
         from wsddb.verbs.growth import learn
 
         self._reader, self._hidden = reader, hidden
-        index: dict[Sign, int] = {}
+        index: dict[Feature, int] = {}
         groups = [
-            [[index.setdefault(sign, len(index)) for sign in signs] for signs in read]
+            [[index.setdefault(feature, len(index)) for feature in features] for features in read]
             for read in (
                 reader.read(occurrences, hidden)
                 for occurrences in (own, *(s.own + s.borrowed for s in seeds))
@@ -91,15 +96,19 @@ class GrownRule:
             columns, ends = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
             shape = len(rows), len(index)
             matrices.append(sparse.csr_array((np.ones(len(columns)), columns, ends), shape))
-        weights = np.array([WEIGHT_OF_KIND[sign[0]] for sign in index])
+        weights = np.array([WEIGHT_OF_KIND[feature[0]] for feature in index])
         trust = [np.repeat([1, BORROWED], [len(s.own), len(s.borrowed)]) for s in seeds]
         self._index, self._model = index, learn(matrices[0], matrices[1:], trust, weights)
 
     def choose(self, occurrences: Sequence[Occurrence]) -> list[Choice | None]:
-        return [self._choose(signs) for signs in self._reader.read(occurrences, self._hidden)]
+        return [self._choose(features) for features in self._reader.read(occurrences, self._hidden)]
 
-    def _choose(self, signs: dict[Sign, str]) -> Choice:
-        known = {self._index[sign]: noun for sign, noun in signs.items() if sign in self._index}
+    def _choose(self, features: dict[Feature, str]) -> Choice:
+        known = {
+            self._index[feature]: noun
+            for feature, noun in features.items()
+            if feature in self._index
+        }
         shares = self._model.shares(list(known))
         scores = (shares.sum(axis=0) + self._model.bias) / TEMPERATURE
         odds = np.exp(scores - scores.max())
@@ -109,10 +118,10 @@ class GrownRule:
 class Rules:
     """Makes a rule for each verb, from one state of the database."""
 
-    def __init__(self, associations: Associations, inventory: Inventory) -> None:
-        self._associations, self._inventory = associations, inventory
+    def __init__(self, associations: Associations) -> None:
+        self._associations = associations
 
-    def make(self, name: str, clusters: VerbClusters) -> Rule:
+    def make(self, name: str, clusters: StoredVerb) -> Rule:
         if check_rule(name) == "published":
             senses = clusters.senses
             return PublishedRule({n.noun: n.weight for n in sense.nouns} for sense in senses)
@@ -130,8 +139,8 @@ class Rules:
         return Seed(read(cue, MOST_CUE_SENTENCES), borrowed)
 
     @cached_property
-    def _reader(self) -> SignReader:
-        return SignReader(self._associations, self._inventory)
+    def _reader(self) -> FeatureReader:
+        return FeatureReader(self._associations)
 
 
 def nouns_around(occurrence: Occurrence) -> list[str]:

@@ -1,21 +1,22 @@
-"""Cluster a verb and store its senses, group verbs, and describe what is stored."""
+"""Cluster a verb and store its senses, keep them in step with the text, and describe them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
-from wsddb.storage import Connection, Store, verb_clusters, verb_contexts, wordnet
-from wsddb.storage.verb_clusters import Noun, Outcome, VerbClusters, VerbSet
+from wsddb.lexicons.inventory import load_lexicon
+from wsddb.progress import Progress
+from wsddb.storage import Connection, Store, lexicons, verb_clusters, verb_contexts
+from wsddb.storage.verb_clusters import Noun, Outcome, StoredVerb, VerbSet
+from wsddb.verbs import VerbError, lemmas
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.clustering import Group, find_groups, find_senses, too_rare
 from wsddb.verbs.contexts import stored_occurrences
 from wsddb.verbs.cues import propose_cues
-from wsddb.verbs.names import VerbError, lemmas
-from wsddb.verbs.refresh import current_clusters
+from wsddb.verbs.overlap import STRONG_MU
 from wsddb.verbs.rules import PublishedRule
-from wsddb.verbs.vectors import STRONG_MU
-from wsddb.wordnet.inventory import load_lexicon
 
 CUE_LIMIT = 10
 GROUP_LIMIT = 200
@@ -24,13 +25,13 @@ EXAMPLE_WORDS = 20
 """The length of sentence that makes the best example."""
 
 
-class Sense(NamedTuple):
+class DescribedSense(NamedTuple):
     number: int
     cue: str
     deviation: float
     nouns: list[Noun]
     """Those that the cue shares come first."""
-    wordnet: wordnet.Sense | None
+    wordnet: lexicons.Sense | None
     examples: list[str]
 
 
@@ -40,7 +41,7 @@ class Verb(NamedTuple):
     outcome: Outcome
     alpha: float
     beta: float
-    senses: list[Sense]
+    senses: list[DescribedSense]
 
 
 def cluster(
@@ -120,11 +121,11 @@ def refuse_rare(associations: Associations, verbs: Sequence[str]) -> None:
         )
 
 
-def _describe(connection: Connection, clusters: VerbClusters, examples: int) -> Verb:
-    entries = wordnet.describe(connection, [s.sense_id for s in clusters.senses if s.sense_id])
+def _describe(connection: Connection, clusters: StoredVerb, examples: int) -> Verb:
+    entries = lexicons.describe(connection, [s.sense_id for s in clusters.senses if s.sense_id])
     sentences = _examples(connection, clusters) if examples and clusters.senses else {}
     senses = [
-        Sense(
+        DescribedSense(
             sense.number,
             sense.cue,
             sense.deviation,
@@ -138,7 +139,7 @@ def _describe(connection: Connection, clusters: VerbClusters, examples: int) -> 
     return Verb(verb, cues, clusters.outcome, clusters.alpha, clusters.beta, senses)
 
 
-def _examples(connection: Connection, clusters: VerbClusters) -> dict[int, list[str]]:
+def _examples(connection: Connection, clusters: StoredVerb) -> dict[int, list[str]]:
     """For each sense, the sentences whose nouns point most clearly to its cue."""
     occurrences = stored_occurrences(connection, clusters.verb_set.verb, SENTENCES_TO_SEARCH)
     shared = [{n.noun: n.weight * n.cue_weight for n in s.nouns} for s in clusters.senses]
@@ -156,3 +157,42 @@ def _examples(connection: Connection, clusters: VerbClusters) -> dict[int, list[
     for _, sense, id_ in sorted(ranked, key=lambda entry: entry[0]):
         found.setdefault(sense, {})[" ".join(text_of[id_].split())] = None
     return {sense: list(texts) for sense, texts in found.items()}
+
+
+def refresh_clusters(store: Store, progress: Progress) -> None:
+    """Cluster again each stored set that was last clustered on other text."""
+    with store.read() as connection:
+        if not _stale(connection):
+            return
+    with store.write() as connection:
+        stale, digest = _stale(connection), verb_contexts.corpus_digest(connection)
+        associations = cache(partial(Associations, connection))
+        with progress.task("Clustering verbs", len(stale), "verbs") as advance:
+            for verb_set in stale:
+                before = verb_clusters.load(connection, verb_set).outcome
+                clusters = find_senses(associations(verb_set.min_count), verb_set)
+                verb_clusters.save(connection, clusters, digest)
+                if clusters.outcome != before:
+                    progress.note(f"The verb {verb_set.verb}: {clusters.outcome} (was: {before}).")
+                advance(1)
+
+
+def current_clusters(connection: Connection, verbs: Collection[str] = ()) -> list[StoredVerb]:
+    """What is stored for these verbs, or for all.
+
+    Sets that an interrupted ingest left out of date are clustered again, in memory.
+    """
+    stale = _stale(connection)
+    return [
+        find_senses(Associations(connection, verb_set.min_count), verb_set)
+        if verb_set in stale
+        else verb_clusters.load(connection, verb_set)
+        for verb_set in verb_clusters.verb_sets_by_digest(connection)
+        if not verbs or verb_set.verb in verbs
+    ]
+
+
+def _stale(connection: Connection) -> list[VerbSet]:
+    stored = verb_clusters.verb_sets_by_digest(connection)
+    digest = verb_contexts.corpus_digest(connection) if stored else ""
+    return [verb_set for verb_set, seen in stored.items() if seen != digest]

@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 from wsddb.document import Block, Word
 from wsddb.storage import Connection, Store
+from wsddb.verbs import DEFAULT_RULE, VerbError, check_rule, lemmas
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.contexts import Occurrence
-from wsddb.verbs.names import DEFAULT_RULE, VerbError, check_rule, lemmas
-from wsddb.verbs.refresh import current_clusters
 from wsddb.verbs.rules import Rule, Rules
-from wsddb.verbs.senses import refuse_missing
-from wsddb.wordnet.inventory import Inventory
+from wsddb.verbs.senses import current_clusters, refuse_missing
 
 
 class VerbTag(NamedTuple):
@@ -31,14 +29,13 @@ class VerbTag(NamedTuple):
 
 def tag(
     store: Store,
-    inventory: Inventory,
     analysed: Iterable[Block],
     verbs: Iterable[str] = (),
     rule: str = DEFAULT_RULE,
 ) -> Generator[VerbTag, None, None]:
     """Tag these stored verbs, or all, against one state of the database from first to last."""
     with store.read() as connection:
-        tagger = VerbTagger(connection, inventory, lemmas(verbs), rule)
+        tagger = VerbTagger(connection, lemmas(verbs), rule)
         for block in analysed:
             yield from tagger.tag(block)
 
@@ -46,16 +43,14 @@ def tag(
 class VerbTagger:
     """A verb's rule is learned in memory when the verb is first met."""
 
-    def __init__(
-        self, connection: Connection, inventory: Inventory, verbs: Collection[str], rule: str
-    ) -> None:
+    def __init__(self, connection: Connection, verbs: Collection[str], rule: str) -> None:
         self._rule = check_rule(rule)
         found = current_clusters(connection, verbs)
         self.clusters = {clusters.verb_set.verb: clusters for clusters in found if clusters.senses}
         refuse_missing([verb for verb in verbs if verb not in self.clusters])
         if not self.clusters:
             raise VerbError("no verb has stored senses; run `wsddb verbs cluster VERB` first")
-        self._maker = Rules(Associations(connection), inventory)
+        self._maker = Rules(Associations(connection))
         self._rules: dict[str, Rule] = {}
 
     def tag(self, block: Block) -> Iterator[VerbTag]:

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.verbs.overlap import Cluster, form_clusters
-from wsddb.verbs.vectors import STRONG_MU, strong
+from wsddb.verbs.overlap import STRONG_MU, Cluster, form_clusters, strong
 
 STEPS = 1000
 """Alpha rises and beta falls by 1 / STEPS at a time, and the search ends before beta is 0."""

@@ -8,11 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from wsddb.database import Database
 from wsddb.document import Tag
-from wsddb.methods import DEFAULT_METHOD, METHOD_NAMES
-from wsddb.sketch import Sketch, SketchOptions
-from wsddb.storage.lessons import Lesson
+from wsddb.query.sketch import Sketch, SketchOptions
+from wsddb.storage.documents import Lesson
 from wsddb.tagging.explain import Explanation
-from wsddb.verbs.senses import show
+from wsddb.tagging.methods import DEFAULT_METHOD, METHOD_NAMES
 
 TEXT_CHARACTERS = 100_000
 MOST_TEXTS = 1000
@@ -177,9 +176,9 @@ def verb_senses(
     nouns: Annotated[int, Query(ge=1, le=1000, description="Nouns for each sense.")] = 12,
 ) -> VerbClusters:
     """A verb's stored senses, each with its cue verb, nouns, nearest WordNet sense and examples."""
-    stored = next((found for found in show(db.store, [verb]) if found.verb == verb), None)
-    if stored is None:
+    if verb not in verbs(db):
         raise HTTPException(404, f"no clusters are stored for {verb!r}")
+    (stored,) = db.verbs_show([verb])
     senses = [
         VerbSense(
             sense.number,

@@ -14,12 +14,12 @@ from importlib.metadata import version
 from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker
 from distributed.comm import get_address_host_port
 
-from wsddb.analysis import ANALYSER_VERSION, Lexicon
+from wsddb.analysis.analyser import ANALYSER_VERSION, Analyser
+from wsddb.analysis.lexicon import Lexicon
 from wsddb.document import Block
 from wsddb.encoder.preparing import prepare
 from wsddb.errors import WsddbError
 from wsddb.resources import parser_model
-from wsddb.workers.preparer import Prepared, Preparer
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 5
@@ -28,7 +28,7 @@ PATIENCE_SECONDS = 5
 log = logging.getLogger(__name__)
 
 
-class Cluster:
+class DaskCluster:
     """Dask gives a dead worker's jobs to the others, and the lexicon to any that join."""
 
     def __init__(self, lexicon: Lexicon, address: str) -> None:
@@ -53,25 +53,25 @@ class Cluster:
             self.close()
             raise
 
-    def submit(self, name: str, blocks: list[Block], encode: bool) -> Callable[[], list[Prepared]]:
+    def submit(self, name: str, blocks: list[Block]) -> Callable[[], list[Block]]:
         self._submitted += 1
         with self._own_errors():
             if self._submitted % 100 == 0:
                 self._count_workers()
-            order = _Order(self._resident, blocks, encode)
+            order = _Order(self._resident, blocks)
             future = self._client.submit(_prepare, order, pure=False, priority=-self._submitted)
         return partial(self._result, future, name)
 
     def close(self) -> None:
         self._client.close()
 
-    def _result(self, future: Future, name: str) -> list[Prepared]:
+    def _result(self, future: Future, name: str) -> list[Block]:
         has_said_it_waits = False
         with self._own_errors(name):
             while True:
                 try:
                     delivery: _Delivery = future.result(PATIENCE_SECONDS)
-                    return delivery.prepared
+                    return delivery.blocks
                 except TimeoutError:
                     # A finished job times out too, while it is fetched from a dying worker.
                     if future.status == "error":
@@ -116,10 +116,10 @@ class _Resident(WorkerPlugin):
         self.name = "wsddb-" + hashlib.sha256(ascii((self.version, entries)).encode()).hexdigest()
 
     @cached_property
-    def preparer(self) -> Preparer:
+    def analyser(self) -> Analyser:
         if self.version != _version():
             raise WsddbError(f"it has {_version()}, not {self.version}; install the same on all")
-        return Preparer(self.lexicon, parser_model())
+        return Analyser(self.lexicon, parser_model())
 
 
 # Dask searches plain lists for tasks and takes them apart, but leaves these whole.
@@ -129,20 +129,19 @@ class _Resident(WorkerPlugin):
 class _Order:
     resident: str
     blocks: list[Block]
-    encode: bool
 
 
 @dataclass(repr=False)
 class _Delivery:
-    prepared: list[Prepared]
+    blocks: list[Block]
 
 
 def _prepare(order: _Order) -> _Delivery:
     resident = get_worker().plugins[order.resident]
     assert isinstance(resident, _Resident)
-    if order.encode:
+    if any(block.needs_vectors for block in order.blocks):
         prepare()
-    return _Delivery(resident.preparer(order.blocks, order.encode))
+    return _Delivery(resident.analyser(order.blocks))
 
 
 def _version() -> str:

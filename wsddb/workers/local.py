@@ -6,6 +6,8 @@ usual pools share queues and locks, and hang if a worker dies, or Ctrl-C comes, 
 
 from __future__ import annotations
 
+import atexit
+import gc
 import logging
 import os
 import pickle
@@ -20,7 +22,6 @@ from functools import partial
 from typing import IO, Any
 
 from wsddb.errors import WsddbError
-from wsddb.garbage import collect_less_often
 
 TRIES = 3
 """How many workers may die on one job."""
@@ -94,7 +95,7 @@ class Processes:
 
 def work() -> None:
     """A worker's whole life."""
-    collect_less_often()
+    relax_garbage_collector()
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt), os.fdopen(os.dup(1), "wb") as out:
         os.dup2(2, 1)  # what a library prints must not reach the pipe
         do = pickle.loads(_receive(sys.stdin.buffer))()
@@ -136,3 +137,9 @@ def _bury(process: subprocess.Popen[bytes]) -> None:
     with suppress(OSError), process:  # leaving closes its pipes and waits for it
         process.kill()
     process.wait()
+
+
+def relax_garbage_collector() -> None:
+    """Words are made by the million and form no cycles, so looking for some is wasted time."""
+    gc.set_threshold(200_000, 10, 10)
+    atexit.register(gc.freeze)  # else the last collection walks every loaded model

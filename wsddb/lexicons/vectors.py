@@ -1,0 +1,80 @@
+"""The vectors of senses, from the tagged documents that the encoder was not trained on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wsddb.encoder import encoding, preparing
+from wsddb.encoder.model import SHIPPED, Manifest
+from wsddb.progress import Progress
+from wsddb.storage import Connection, Store, vectors
+from wsddb.storage.documents import StoredDocument
+from wsddb.storage.sentences import load_blocks
+from wsddb.storage.vectors import Sums, WordVector, word_vectors
+
+WORDS_PER_TRANSACTION = 20_000
+
+
+def missing_documents(connection: Connection) -> list[StoredDocument]:
+    manifest = Manifest.read(SHIPPED)
+    trained_on = set(manifest.trained_on)
+    found = map(StoredDocument._make, vectors.unencoded_documents(connection, manifest.identity))
+    return [document for document in found if document.name not in trained_on]
+
+
+def add_missing_vectors(store: Store, progress: Progress, threads: int) -> None:
+    """Without the encoder this waits for a later ingest; the counts do not need it."""
+    if not preparing.is_prepared():
+        return
+    with store.read() as connection:
+        waiting = missing_documents(connection)
+    with progress.task("Encoding", sum(d.word_count for d in waiting), "words") as advance:
+        while waiting:
+            # Encoding is slow, so it is done before the turn to write is taken.
+            encoded, words = {}, 0
+            with store.read() as connection:
+                for document in missing_documents(connection):
+                    encoded[document] = list(encode_document(connection, document, threads))
+                    advance(document.word_count)
+                    if (words := words + document.word_count) >= WORDS_PER_TRANSACTION:
+                        break
+            with store.write() as connection:
+                added, identity = Sums(), encoding.load_encoder().identity
+                for document in encoded.keys() & missing_documents(connection):
+                    added.merge(vectors.save(connection, identity, document.id, encoded[document]))
+                vectors.change(connection, identity, added)
+                waiting = missing_documents(connection)
+
+
+def encode_document(
+    connection: Connection, document: StoredDocument, threads: int = 1
+) -> Iterator[WordVector]:
+    first = 0
+    for block in load_blocks(connection, document):
+        tagged = [
+            (number, position)
+            for number, sentence in enumerate(block.sentences)
+            for position, word in enumerate(sentence.words)
+            if word.senses
+        ]
+        encoded = encoding.load_encoder().encode(block, tagged, threads)
+        yield from word_vectors(block, tagged, encoded, first)
+        first += len(block.sentences)
+
+
+def vector_differences(connection: Connection) -> list[str]:
+    """A line for each encoder whose sums are not those of its stored words."""
+    expected = vectors.sums_of_documents(connection)
+    lines = []
+    for encoder in sorted({*expected, *vectors.encoders(connection)}):
+        gap = vectors.stored_sums(connection, encoder)
+        gap.merge(expected[encoder], sign=-1)
+        if wrong := sum(bool(gap.counts[s] or total.any()) for s, total in gap.totals.items()):
+            lines.append(f"sense_vectors: {wrong:,} of {encoder}'s sums differ from their words'")
+    return lines
+
+
+def repair_vectors(connection: Connection) -> None:
+    vectors.delete_sums(connection)
+    for encoder, sums in vectors.sums_of_documents(connection).items():
+        vectors.change(connection, encoder, sums)

@@ -1,0 +1,1 @@
+"""Questions about what a database holds: SQL and word sketches."""

@@ -1,0 +1,153 @@
+"""Read stored text back: whole documents, sentences with a sense, and keywords in context."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Table, func, select
+
+from wsddb.document import Block, Document, Relation, Sentence, Word
+from wsddb.storage import bulk
+from wsddb.storage.documents import Place, StoredDocument
+from wsddb.storage.files import statement
+from wsddb.storage.tables import (
+    corpora,
+    documents,
+    irregular_forms,
+    lemmas,
+    relations,
+    sentences,
+    word_senses,
+    words,
+)
+
+SENTENCES_PER_READ = 2000
+
+
+def load_blocks(connection: Connection, stored: StoredDocument) -> Iterator[Block]:
+    """A stored document's blocks, as analysis left them. Spaces stand between the sentences."""
+    document = Document(stored.name, stored.path)
+    for _, group in groupby(_load_sentences(connection, stored), key=lambda pair: pair[0].block):
+        pairs = list(group)
+        start, text = pairs[0][0].start_char, ""
+        for row, _sentence in pairs:
+            text = text.ljust(row.start_char - start) + row.text
+        yield Block(document, start, text, [sentence for _row, sentence in pairs])
+
+
+def _load_sentences(
+    connection: Connection, stored: StoredDocument
+) -> Iterator[tuple[Any, Sentence]]:
+    for first in range(0, stored.sentence_count, SENTENCES_PER_READ):
+        wanted = sentences.c.position.between(first, first + SENTENCES_PER_READ - 1)
+        query = select(sentences).where(sentences.c.document_id == stored.id, wanted)
+        rows = connection.execute(query.order_by(sentences.c.position)).all()
+        by_id = sentences_by_id(connection, [row.id for row in rows])
+        yield from ((row, by_id[row.id]) for row in rows)
+
+
+def sentences_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Sentence]:
+    """Stored sentences with their words, senses and relations."""
+
+    def rows_of(table: Table) -> Iterator[Any]:
+        for some in bulk.chunks(ids):
+            query = select(table).where(table.c.sentence_id.in_(some))
+            yield from connection.execute(query.order_by(*table.primary_key)).all()
+
+    found = {id_: Sentence([]) for id_ in ids}
+    for id_, position, start, end, text, lemma, tag, pos, first_part in rows_of(words):
+        tokens = found[id_].words
+        tokens.append(Word(text, start, end, lemma, tag, pos=pos or ""))
+        if first_part is not None:
+            tokens[first_part].parts += (position,)
+    for id_, position, sense in rows_of(word_senses):
+        found[id_].words[position].senses += (sense,)
+    for id_, position, head, *rest in rows_of(relations):
+        found[id_].relations.append(Relation(head, position, *rest))
+    return found
+
+
+_TRAINING = word_senses.join(sentences, sentences.c.id == word_senses.c.sentence_id)
+_TRAINING = _TRAINING.join(documents).join(corpora, corpora.c.id == documents.c.corpus_id)
+
+
+class TaggedSentence(NamedTuple):
+    corpus: str
+    document: str
+    sentence_id: int
+    position: int
+    text: str
+    start: int
+    """The offset of `text` in its document."""
+
+
+def occurrences(
+    connection: Connection, sense: int, lemmas: Collection[str], limit: int
+) -> list[TaggedSentence]:
+    """A sense's training occurrences, first those whose sentences hold most of these lemmas."""
+    shared = select(func.count(words.c.lemma.distinct())).where(
+        words.c.sentence_id == word_senses.c.sentence_id, words.c.lemma.in_(lemmas)
+    )
+    query = (
+        select(corpora.c.name, documents.c.name, sentences.c.id, word_senses.c.position)
+        .add_columns(sentences.c.text, sentences.c.start_char)
+        .select_from(_TRAINING)
+        .where(word_senses.c.sense_id == sense, ~corpora.c.automatic)
+        .order_by(shared.scalar_subquery().desc(), sentences.c.id, word_senses.c.position)
+    )
+    return [TaggedSentence(*row) for row in connection.execute(query.limit(limit))]
+
+
+def training_sentences(
+    connection: Connection, senses: Sequence[int], hidden_documents: Sequence[int]
+) -> list[tuple[str, str]]:
+    """The corpus and text of each training sentence that has one of these senses."""
+    query = select(corpora.c.name, sentences.c.text).select_from(_TRAINING)
+    query = query.where(~corpora.c.automatic, documents.c.id.not_in(hidden_documents)).distinct()
+    chosen = (query.where(word_senses.c.sense_id.in_(some)) for some in bulk.chunks(senses))
+    return [(corpus, text) for some in chosen for corpus, text in connection.execute(some)]
+
+
+def rows_of(connection: Connection, query: str, **parameters: Any) -> Sequence[Any]:
+    """The answer to one of the queries in sql/."""
+    return connection.execute(statement(query), parameters).all()
+
+
+def irregular_lemmas(connection: Connection, form: str) -> list[str]:
+    query = select(irregular_forms.c.lemma).where(irregular_forms.c.form == form)
+    return list(connection.scalars(query.order_by(irregular_forms.c.lemma)))
+
+
+def is_lemma(connection: Connection, lemma: str) -> bool:
+    """Whether WordNet or any stored sentence has this lemma."""
+    in_wordnet = select(lemmas.c.id).where(lemmas.c.lemma == lemma)
+    in_text = select(words.c.position).where(words.c.lemma == lemma, words.c.pos.is_not(None))
+    return bool(connection.scalar(select(in_wordnet.exists() | in_text.exists())))
+
+
+def lines(connection: Connection, places: Iterable[Place]) -> dict[Place, tuple[str, ...]]:
+    """For each word: its corpus and document, and its sentence before it, in it and after it."""
+    wanted = set(places)
+    ids = sorted({sentence for sentence, _ in wanted})
+    sources = select(
+        sentences.c.id, corpora.c.name, documents.c.name, sentences.c.text, sentences.c.start_char
+    ).select_from(sentences.join(documents).join(corpora))
+    spans = select(*words.c["sentence_id", "position", "start_char", "end_char", "first_part"])
+    found: dict[Place, tuple[str, ...]] = {}
+    for some in bulk.chunks(ids):
+        extents: dict[Place, tuple[int, int]] = {}
+        tokens = spans.where(words.c.sentence_id.in_(some)).order_by(*words.primary_key)
+        for id_, position, start, end, first_part in connection.execute(tokens).all():
+            if (id_, position) in wanted:
+                extents[id_, position] = start, end
+            elif (id_, first_part) in extents:  # a multiword reaches to its last token
+                extents[id_, first_part] = extents[id_, first_part][0], end
+        rows = connection.execute(sources.where(sentences.c.id.in_(some)))
+        by_id = {id_: source for id_, *source in rows}
+        for place, (start, end) in extents.items():
+            corpus, document, sentence, first = by_id[place[0]]
+            start, end = start - first, end - first
+            found[place] = corpus, document, sentence[:start], sentence[start:end], sentence[end:]
+    return found

@@ -1,1 +1,0 @@
-"""WordNet: importing it into the database, and its shape as arrays in memory."""
