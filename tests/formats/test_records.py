@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 CLEAN = 'id,text,year\na,"Owls, at last",1999\nb,"He said ""no""",2001\n'
@@ -55,6 +55,18 @@ def test_one_column_or_tabs_need_no_quoting(load):
     assert [b.text for b in load("a.tsv", "\tx\n".join(["text", *lines, ""]))] == lines
 
 
+def test_stray_quotation_marks_never_join_tab_separated_rows(load, refusal):
+    rows = [("1", '"Owls hunt'), ("2", "Mice hide."), ("3", 'A wing of 12"'), ("4", "Bats fly.")]
+    content = "".join(f"{id}\t{text}\n" for id, text in [("id", "text"), *rows])
+    assert texts(load("a.tsv", content)) == rows
+    ragged = content.replace("Mice hide.", "Mice\nhide.")
+    assert "line 2: a quoted field is broken (a stray quotation" in refusal("a.tsv", ragged)
+
+
+def test_a_quoted_field_may_hold_line_ends_between_tabs(load):
+    assert texts(load("a.tsv", 'id\ttext\tby\na\t"Owls\nhunt"\tAnn\n')) == [("a", "Owls\nhunt")]
+
+
 def test_halves_of_emoji_and_missing_values(load):
     blocks = load("a.jsonl", '{"text": "a\\ud83db"}\n{"text": NaN}\n"bare"\n')
     assert [block.text for block in blocks] == ["a b", "", "bare"]
@@ -83,6 +95,7 @@ def test_broken_rows(refusal, name, content, message):
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.lists(st.text(" ,;\t|\"\n'aé"), min_size=1, max_size=5), st.sampled_from(",;\t|"))
 def test_whatever_the_csv_module_writes_reads_back(load, cells, delimiter):
+    assume(delimiter != "\t" or not any("\t" in cell and "\n" in cell for cell in cells))
     rows = [(f"r{number}", cell) for number, cell in enumerate(cells)]
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter).writerows([("id", "text"), *rows])

@@ -113,6 +113,8 @@ def _rows(
     while True:
         try:
             row = next(reader)
+            if delimiter == "\t" and sum(line.count("\t") + 1 >= width for _, line in taken) > 1:
+                raise csv.Error("a stray quotation mark joins rows")
             yield taken[0][0], row
         except StopIteration:
             return
