@@ -84,9 +84,8 @@ def test_halves_of_emoji_and_missing_values(load):
         ("a.jsonl", '{"text": ["a"]}', "line 1: 'text' holds a list"),
         ("a.json", '[\n{"text": "a"}]', "line 1: this is a JSON array"),
         ("a.jsonl", '{"a":' * 100_000, "line 1: the JSON is nested too deeply"),
-        ("a.jsonl", '"a"\n"' + "x" * 5000 + '"', "line 2: a token is longer"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_broken_rows(refusal, name, content, message):
     assert re.search(message, refusal(name, content))

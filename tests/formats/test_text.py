@@ -58,10 +58,17 @@ def test_an_empty_text_is_still_a_document():
     assert [block.text for block in token_blocks([], DOCUMENT)] == [""]
 
 
-def test_a_huge_token_is_refused(refusal):
-    assert refusal("a.txt", "Fine.\n" + "x" * 500_000).startswith(
-        "a.txt, line 2: a token is longer"
-    )
+@pytest.mark.parametrize("size", [4001, 100_020, 500_000])
+def test_a_huge_token_is_skipped_and_the_offsets_hold(load, caplog, size):
+    blocks = load("a.md", "Owls hunt.\n" + "x" * size + "\nMice hide.")
+    assert "".join(block.text for block in blocks) == "Owls hunt.\n" + " " * size + "\nMice hide."
+    [warning] = caplog.messages
+    assert "a.md, line 2: a token is longer" in warning
+
+
+def test_a_huge_token_costs_no_row_of_a_table(load):
+    blocks = load("a.csv", f"text\nOwls {'x' * 5000} hunt\nMice hide\n")
+    assert [block.text.split() for block in blocks] == [["Owls", "hunt"], ["Mice", "hide"]]
 
 
 def test_tokens_stay_as_given():

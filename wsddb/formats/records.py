@@ -33,10 +33,7 @@ def record_blocks(
             raise InputError(source.label, missing_column("id", options.id_column, fields), line)
         id = "" if id_column is None else fields[id_column]
         others = tuple(item for item in fields.items() if item[0] not in (text_column, id_column))
-        try:
-            yield from text_blocks(fields[text_column], namer.next(id, others))
-        except InputError as error:
-            raise InputError(source.label, error.cause, line) from None
+        yield from text_blocks(fields[text_column], namer.next(id, others))
 
 
 def find_text_column(columns: Collection[str], options: ReadOptions) -> str | None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 
 from wsddb.document import BLOCK_WORDS, Block, Document
-from wsddb.errors import InputError
 from wsddb.formats import limits
 from wsddb.formats.decoding import CHUNK
 from wsddb.formats.sources import ReadOptions, Source
@@ -16,7 +16,8 @@ BLOCK_CHARACTERS = 100_000
 
 _WORDS = re.compile(rf"(?:\s*+\S++){{{BLOCK_WORDS}}}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1}}}")
+_LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1},}}")
+_TOKEN_END = re.compile(r"\A\S+")
 _PARAGRAPH_END = re.compile(r"(?:\n[^\S\n]*+\n|\u2029)\s*+")
 _LESSER_ENDS = (
     # A full stop after a short capitalised word or an initial may end an abbreviation.
@@ -25,6 +26,8 @@ _LESSER_ENDS = (
     re.compile(r"\n\s*+"),
     re.compile(r"\s++"),
 )
+
+log = logging.getLogger(__name__)
 
 
 def read_text(chunks: Iterable[str], source: Source, options: ReadOptions) -> Iterator[Block]:
@@ -43,13 +46,25 @@ def storable(text: str) -> str:
 
 
 def _blocks(chunks: Iterable[str], document: Document, label: str) -> Iterator[Block]:
+    """A token as long as an embedded image would stall the parser, so spaces take its place."""
     start, line = 0, 1
-    for text in _cut(chunks):
-        if len(text) > limits.TOKEN_CHARACTERS and (token := _LONG_TOKEN.search(text)):
-            raise InputError(label, limits.LONG_TOKEN, line + text.count("\n", 0, token.start()))
+    ends_in_token = has_warned = False
+    for given in _cut(chunks):
+        text = _TOKEN_END.sub(_spaces, given) if ends_in_token else given
+        if len(given) > limits.TOKEN_CHARACTERS and (token := _LONG_TOKEN.search(given)):
+            text = _LONG_TOKEN.sub(_spaces, text)
+            if not has_warned:
+                first = line + given.count("\n", 0, token.start())
+                log.warning("%s, line %d: %s, and is skipped", label, first, limits.LONG_TOKEN)
+                has_warned = True
+        ends_in_token = text[-1:] != given[-1:]
         yield Block(document, start, text)
         start += len(text)
         line += text.count("\n")
+
+
+def _spaces(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _cut(chunks: Iterable[str]) -> Iterator[str]:
