@@ -27,6 +27,32 @@ def test_folders_are_walked_in_order_without_hidden_files_or_companions(tmp_path
     assert sources[0].origin == str((tmp_path / "a" / "z.txt").resolve())
 
 
+@pytest.mark.parametrize("paths", [["a", "b"], ["a/memo.txt", "b/memo.txt"], ["a", "b", "./a"]])
+def test_two_inputs_with_one_name_give_different_documents(tmp_path, monkeypatch, paths):
+    touch(tmp_path, "a/memo.txt", "b/memo.txt")
+    monkeypatch.chdir(tmp_path)
+    names = [block.document.name for source in find_sources(paths) for block in read(source)]
+    assert names == ["a/memo.txt", "b/memo.txt"]
+
+
+def test_inputs_with_different_names_keep_them(tmp_path):
+    touch(tmp_path, "a/one.txt", "b/two.txt")
+    sources = find_sources([tmp_path / "a", tmp_path / "b" / "two.txt"])
+    assert [source.path for source in sources] == ["one.txt", "two.txt"]
+
+
+@pytest.mark.parametrize("named", ["", "tags.jsonl", "-"])
+def test_the_output_is_never_an_input(tmp_path, named):
+    touch(tmp_path, "a.txt")
+    code = "import sys, wsddb.formats as f; print(*(s.path for s in f.find_sources(sys.argv[1:])))"
+    command = [sys.executable, "-c", code, named if named == "-" else tmp_path / named]
+    output = tmp_path / "tags.jsonl"
+    with output.open("w") as out, output.open() as again:
+        done = subprocess.run(command, stdin=again, stdout=out, stderr=subprocess.PIPE, text=True)
+    assert output.read_text() == ("" if named else "a.txt\n")
+    assert ("the output goes to this file too" in done.stderr) == bool(named)
+
+
 def test_only_tag_files_count_in_a_semcor_folder(tmp_path):
     touch(tmp_path, "README", "semcor.py", "brown1/tagfiles/br-a01.xml", "brown1/list")
     assert [source.path for source in find_sources([tmp_path])] == ["brown1/tagfiles/br-a01.xml"]

@@ -5,13 +5,17 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
+
+from wsddb.errors import InputError
 
 _COMPANION = re.compile(r"(?i).*\.key(\.txt)?(\.gz|\.xz)?|thumbs\.db|desktop\.ini|~\$.*")
 _TAG_FOLDER = "tagfiles"
@@ -52,15 +56,39 @@ STDIN = Source("stdin", "", "standard input")
 
 def find_sources(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Source]:
     """List files, folders' files and "-". What cannot be opened fails only when it is read."""
-    for given in paths:
-        path = Path(given)
-        if os.fspath(given) == "-":
-            yield STDIN
-        elif os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises if a parent is unreadable)
-            for file in _walk(path, frozenset()):
+    paths = list(paths)
+    sources = chain.from_iterable(map(_sources_at, paths))
+    return iter(_named_apart(list(sources))) if len(paths) > 1 else sources
+
+
+def _sources_at(given: str | os.PathLike[str]) -> Iterator[Source]:
+    path, is_stdin = Path(given), os.fspath(given) == "-"
+    if not is_stdin and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        for file in _walk(path, frozenset()):
+            if not _is_output(file):
                 yield file_source(file, file.relative_to(path).as_posix())
-        else:
-            yield file_source(path, path.name)
+        return
+    source = STDIN if is_stdin else file_source(path, path.name)
+    if _is_output(0 if is_stdin else path):
+        raise InputError(source.label, "the output goes to this file too; send it to another")
+    yield source
+
+
+def _named_apart(sources: list[Source]) -> list[Source]:
+    """Documents are named after paths, so if two agree, all take their paths as typed."""
+    sources = list({source.label: source for source in sources}.values())
+    if len({source.path for source in sources}) == len(sources):
+        return sources
+    return [replace(s, path=Path(s.label).as_posix()) if s.origin else s for s in sources]
+
+
+def _is_output(file: Path | int) -> bool:
+    """Whether standard output is being written to this file, so that reading it would never end."""
+    try:
+        output = os.fstat(1)
+        return stat.S_ISREG(output.st_mode) and os.path.samestat(output, os.stat(file))  # noqa: PTH116
+    except OSError:
+        return False
 
 
 def file_source(file: Path, path: str) -> Source:
