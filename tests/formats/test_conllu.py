@@ -62,6 +62,20 @@ def test_a_round_trip_changes_only_the_senses(load, tag, written):
     assert written(tag(load("a.conllu", TREEBANK), SENSES), "conllu") == expected
 
 
+@pytest.mark.parametrize("name", ["a.conllulex", "a.cupt", "no suffix"])
+def test_columns_past_the_tenth_are_kept(load, tag, written, name):
+    content = tabbed(
+        "1 Owls owl NOUN NNS _ 2 nsubj _ _ N x\n2 fly fly VERB VB _ 0 root _ _ V y\n\n"
+    )
+    expected = content.replace("_\tN", "Sense=owl%1:05:00::\tN")
+    assert written(tag(load(name, content), SENSES), "conllu") == expected
+
+
+def test_columns_in_another_order_are_refused(refusal):
+    content = "# global.columns = ID LEMMA FORM\n" + TREEBANK
+    assert "line 1: global.columns must begin" in refusal("a.conllup", content)
+
+
 def test_two_files_stay_two_documents(load, tag, written):
     blocks = [load(name, tabbed("1 Owls _ _ _ _ _ _ _ _"))[0] for name in ("a.conllu", "b.conllu")]
     again = load("both.conllu", written(tag(blocks, {}), "conllu"))
@@ -98,6 +112,7 @@ def test_analysed_text_is_written_so_that_it_reads_back(load, tag, written):
         ("2-3", "2-x", "line 5: the ID or HEAD is malformed"),
         ("\tAUX\t", " AUX ", "line 6: expected 10 columns"),
         ("\n\n# newdoc", "", "line 11: expected the ID 6, not '1'; is a blank line missing"),
+        ("\tAUX\t", "\t\tAUX\t", "line 6: expected 10 columns"),
         ("2-3", "2-7", "line 10: a range runs to word 7"),
     ],
 )

@@ -59,6 +59,10 @@ def _sentences(chunks: Iterable[str], source: Source) -> Iterator[Parsed]:
     for lines in _paragraphs(chunks, source.label):
         own_lines = [line for _, line in lines]
         comments = comments_of(own_lines)
+        columns = tuple(comments.get("global.columns", "").lower().split())
+        if columns and columns[: len(DEFAULT_FIELDS)] != DEFAULT_FIELDS:
+            cause = "global.columns must begin with the ten columns of CoNLL-U, in their order"
+            raise InputError(source.label, cause, lines[0][0])
         if "newdoc" in comments:
             document = namer.next(comments["newdoc"])
         document = document or namer.whole_file()
@@ -95,11 +99,12 @@ def _words(lines: Lines, label: str) -> tuple[list[Word], list[Token]]:
     words: list[Word] = []
     numbers: list[int] = []
     tokens: list[Token] = []
-    range_end = 0
+    range_end = width = 0
     for number, line in lines:
         if line.startswith("#"):
             continue
-        row = _row(line, label, number)
+        width = width or max(line.count("\t") + 1, len(DEFAULT_FIELDS))
+        row = _row(line, width, label, number)
         id, form = row["id"], row["form"].strip()
         first, sign, last = id if isinstance(id, tuple) else (id, "", id)
         if sign == ".":  # an empty node of the enhanced graph
@@ -124,9 +129,9 @@ def _words(lines: Lines, label: str) -> tuple[list[Word], list[Token]]:
     return words, tokens
 
 
-def _row(line: str, label: str, number: int) -> dict[str, Any]:
-    if (found := line.count("\t") + 1) != len(DEFAULT_FIELDS):
-        cause = f"expected {len(DEFAULT_FIELDS)} columns with tabs between them, and found {found}"
+def _row(line: str, width: int, label: str, number: int) -> dict[str, Any]:
+    if (found := line.count("\t") + 1) != width:
+        cause = f"expected {width} columns with tabs between them, and found {found}"
         raise InputError(label, cause, number)
     try:
         return parse_line(line, DEFAULT_FIELDS, _FIELD_PARSERS)

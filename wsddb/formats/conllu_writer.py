@@ -11,6 +11,8 @@ from wsddb.document import ROOT, Block, Sentence, TaggedBlock
 from wsddb.formats.conllu import comments_of, is_sense
 from wsddb.formats.inert import safe_writer
 
+_MISC = 9
+
 
 def write_conllu(blocks: Iterable[TaggedBlock], out: TextIO) -> None:
     write = safe_writer(out)
@@ -39,14 +41,12 @@ def write_conllu(blocks: Iterable[TaggedBlock], out: TextIO) -> None:
 def _own_lines(lines: list[str], keys: dict[int, str]) -> Iterator[str]:
     """Edited in place, since parsing and serialising would drop or respell some comments."""
     for line in lines:
-        id = line.partition("\t")[0]
-        if id.isdecimal():
-            columns, _, misc = line.rpartition("\t")
-            kept = [
-                item for item in misc.split("|") if item not in ("_", "") and not is_sense(item)
-            ]
-            line = f"{columns}\t{_misc(kept, keys.get(int(id) - 1))}"
-        yield line + "\n"
+        cells = line.split("\t")
+        if cells[0].isdecimal():
+            items = cells[_MISC].split("|")
+            kept = [item for item in items if item not in ("_", "") and not is_sense(item)]
+            cells[_MISC] = _misc(kept, keys.get(int(cells[0]) - 1))
+        yield "\t".join(cells) + "\n"
 
 
 def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str]) -> TokenList:

@@ -40,6 +40,9 @@ _SUFFIXES = {
     ".tsv": "csv",
     ".conllu": "conllu",
     ".conll": "conllu",
+    ".conllulex": "conllu",
+    ".conllup": "conllu",
+    ".cupt": "conllu",
     ".mrg": "ptb",
     ".ptb": "ptb",
     ".tree": "ptb",
@@ -51,7 +54,7 @@ _ROOT = re.compile(r"(?s)(?:\s|<!--.*?-->|<[?!][^>]*+>|\]\s*+>)*+<([\w:.-]+)")
 _UFSAC_ELEMENT = re.compile(r"<(?:document|paragraph|word)\b")
 # Only openings that prose never has.
 _OPENINGS = {
-    "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9}(?:\n|$)"),
+    "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9,}(?:\n|$)"),
     "ptb": re.compile(r"\s*+\(\s*+(?:ROOT|TOP)?\s*+\(?[A-Z][-A-Z=\d]*+\s*+\([A-Z]"),
     "jsonl": re.compile(r'\s*+\{ *+"[^"\n]*+" *+:.*+(?:(?<=\})|\Z)'),
 }
