@@ -1,7 +1,11 @@
+import io
+
 import conllu
 import pytest
 
+from wsddb.analysis.relations import find_relations
 from wsddb.document import ROOT, Block, Document, Sentence, Word
+from wsddb.formats import write_tags
 
 
 def tabbed(text):
@@ -98,6 +102,42 @@ def test_analysed_text_is_written_so_that_it_reads_back(load, tag, written):
     assert ours.sentences[0].words[0] == Word(
         "Owls", 0, 4, "owl", "NNS", "NOUN", 1, "nsubj", keys=("owl%1:05:00::",)
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "lemma", "upos"),
+    [
+        ("that", {"lemma": "that", "upos": "ADP", "label": "mark"}, "that", "SCONJ"),
+        ("of", {"lemma": "of", "upos": "ADP", "label": "prep"}, "of", "ADP"),
+        ("to", {"lemma": "to", "upos": "PART", "label": "mark"}, "to", "PART"),
+        ("New", {"lemma": "new_york", "parts": (0, 1), "pos": "n"}, "new", "_"),
+        ("Adam", {"lemma": "adam's_apple", "parts": (0, 1, 2), "pos": "n"}, "adam", "_"),
+        ("bit", {"lemma": "bite_off", "parts": (0, 1), "pos": "v"}, "bite", "_"),
+        ("e", {"lemma": "email", "parts": (0, 1, 2), "pos": "v"}, "e", "_"),
+        ("New York", {"lemma": "new_york", "pos": "n"}, "new_york", "_"),
+    ],
+)
+def test_a_token_is_written_with_its_own_lemma_and_class(tag, written, text, given, lemma, upos):
+    block = Block(Document("a"), 0, text, [Sentence([Word(text, 0, len(text), **given)])])
+    [[token]] = conllu.parse(written(tag([block], {}), "conllu"))
+    assert (token["lemma"], token["upos"]) == (lemma, upos)
+
+
+def test_lines_end_with_a_line_feed_on_windows_too(load, tag):
+    out = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="\r\n")
+    write_tags(tag(load("a.conllu", TREEBANK), SENSES), "conllu", out)
+    assert out.buffer.getvalue().endswith(b"# the end\n\n")
+    assert b"\r" not in out.buffer.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["nmod", "obl"])
+@pytest.mark.parametrize("subtype", ["unmarked", "tmod", "npmod"])
+def test_old_and_new_labels_of_a_bare_noun_phrase_give_one_role(kind, subtype):
+    words = [
+        Word("hunts", 0, 5, head=ROOT, label="root", pos="n"),
+        Word("tonight", 6, 13, head=0, label=f"{kind}:{subtype}", pos="n"),
+    ]
+    assert [relation.role for relation in find_relations(words)] == ["adverb"]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ LABELS_OF_ROLE = {
     "compound": "compound nmod flat",
     "possessor": "poss nmod:poss",
     "number": "nummod",
-    "adverb": "advmod npadvmod obl obl:tmod obl:npmod nmod:tmod nmod:npmod",
+    "adverb": "advmod npadvmod obl nmod:unmarked nmod:tmod nmod:npmod",
     "complement": "ccomp xcomp",
     "clause": "advcl acl relcl",
     "conjunct": "conj",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from conllu import Metadata, Token, TokenList
 
-from wsddb.document import ROOT, Block, Sentence, TaggedBlock
+from wsddb.document import ROOT, Block, Sentence, TaggedBlock, Word
 from wsddb.formats.conllu import comments_of, is_sense
 from wsddb.formats.inert import safe_writer
 
@@ -15,6 +17,8 @@ _MISC = 9
 
 
 def write_conllu(blocks: Iterable[TaggedBlock], out: TextIO) -> None:
+    if isinstance(out, io.TextIOWrapper):
+        out.reconfigure(newline="\n")  # the format forbids the CRLF that Windows would write
     write = safe_writer(out)
     document = None
     written = 0
@@ -57,8 +61,8 @@ def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str
             Token(
                 id=index + 1,
                 form=_cell(word.text),
-                lemma=_cell(word.lemma),
-                upos=_cell(word.upos),
+                lemma=_cell(_own_lemma(word)),
+                upos="SCONJ" if (word.upos, word.label) == ("ADP", "mark") else _cell(word.upos),
                 xpos=_cell(word.tag),
                 feats=None,
                 head=None if word.head is None else word.head + 1,
@@ -69,6 +73,15 @@ def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str
         )
     text = _cell(block.slice(words[0].start, words[-1].end))
     return TokenList(tokens, Metadata(sent_id=number, text=text))
+
+
+def _own_lemma(word: Word) -> str:
+    """A multiword's first token carries the whole's lemma, but in CoNLL-U each has its own."""
+    if not word.parts:
+        return word.lemma
+    form, first = word.text.lower(), re.split("[_-]", word.lemma)[0]
+    is_inflected = word.pos == "v" or not word.lemma.startswith(form)
+    return first if is_inflected and first != word.lemma else form
 
 
 def _misc(items: list[str], key: str | None) -> str:
