@@ -16,7 +16,7 @@ def tabbed(text):
 TREEBANK = tabbed("""# newdoc id = owls
 # sent_id = s1
 # text = Owls  don't hunt.
-1 Owls Owl NOUN NNS Number=Plur 4 nsubj 4:nsubj Sense=old%1:05:00::|Note=x
+1 Owls Owl NOUN NNS Number=Plur 4 nsubj 4:nsubj Sense=owl%1:18:00::|Note=x
 2-3 don't _ _ _ _ _ _ _ _
 2 do do AUX VBP _ 4 aux _ Sense=do%2:41:01::
 3 n't not PART RB _ 4 advmod _ _
@@ -48,7 +48,7 @@ def test_reading(load):
         ("hunt", "hunt", ROOT, "root"),
         (".", ".", 3, "punct"),
     ]
-    assert (words[0].keys, words[0].upos, words[0].tag) == (("old%1:05:00::",), "NOUN", "NNS")
+    assert (words[0].keys, words[0].upos, words[0].tag) == (("owl%1:18:00::",), "NOUN", "NNS")
     assert (mice.document.name, mice.text) == ("a.conllu:2", "Mice!")
     assert [word.head for word in mice.sentences[0].words] == [None, None]
 
@@ -59,7 +59,7 @@ def test_a_text_comment_that_does_not_match_is_not_used(load):
 
 def test_a_round_trip_changes_only_the_senses(load, tag, written):
     expected = (
-        TREEBANK.replace("Sense=old%1:05:00::|Note=x", "Note=x|Sense=owl%1:05:00::")
+        TREEBANK.replace("Sense=owl%1:18:00::|Note=x", "Note=x|Sense=owl%1:05:00::")
         .replace("Sense=do%2:41:01::", "_")
         .replace("root\t_\tSpaceAfter=No", "root\t_\tSpaceAfter=No|Sense=hunt%2:33:00::")
     )

@@ -20,9 +20,10 @@ from wsddb.document import ROOT, Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
 from wsddb.formats.decoding import split_lines
+from wsddb.formats.keys import check_keys, split_keys
 from wsddb.formats.names import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
-from wsddb.formats.tokens import Parsed, sentence_blocks, split_keys, tidy_lemma
+from wsddb.formats.tokens import Parsed, sentence_blocks, tidy_lemma
 
 _parse_id, _parse_head = lru_cache(1024)(parse_id_value), lru_cache(1024)(parse_int_value)
 _FIELD_PARSERS = {
@@ -121,6 +122,7 @@ def _words(lines: Lines, label: str) -> tuple[list[Word], list[Token]]:
             range_end = last
             continue
         words.append(_word(form, row))
+        check_keys(words[-1], label, number)
         tokens[-1][2].append(words[-1])
         numbers.append(number)
     if range_end > len(words):

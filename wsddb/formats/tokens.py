@@ -13,7 +13,6 @@ from wsddb.formats import limits
 from wsddb.formats.text import BLOCK_CHARACTERS, storable
 
 _JOINING_UNDERSCORE = re.compile(r"(?<=[^_])_(?=[^_])")
-_KEY_SEPARATOR = re.compile(r"[;,\s]+")
 _UNFIT_FOR_ID = re.compile(r"\s|%|^#|!!")
 _ONE_SENTENCE = 500
 """A list of tokens up to this long is taken as one sentence."""
@@ -37,10 +36,6 @@ def surface(token: str) -> str:
 
 def tidy_lemma(lemma: str) -> str:
     return "_".join(lemma.lower().split())
-
-
-def split_keys(keys: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(key for key in _KEY_SEPARATOR.split(keys.lower()) if key))
 
 
 def instance_id(document: str, sentence: int, position: int) -> str:

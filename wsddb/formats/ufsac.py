@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from wsddb.document import Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
+from wsddb.formats.keys import check_keys, split_keys
 from wsddb.formats.markup import elements
 from wsddb.formats.names import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
@@ -15,7 +16,6 @@ from wsddb.formats.tokens import (
     Parsed,
     instance_id,
     sentence_blocks,
-    split_keys,
     surface,
     tidy_lemma,
 )
@@ -49,6 +49,7 @@ def _sentences(chunks: Iterable[str], source: Source) -> Iterator[Parsed]:
                 keyed_otherwise += 1
                 version = f"{other[1]}.{'.'.join(other[2])}"
             if (word := _word(attributes)).text:
+                check_keys(word, source.label, line)
                 words.append(word)
         elif name == "sentence":
             if words is not None:
