@@ -4,6 +4,7 @@ import pytest
 
 from wsddb.errors import InputError
 from wsddb.formats import ReadOptions, find_sources, read
+from wsddb.formats.decoding import CHUNK
 
 SGML = """<contextfile concordance=brown>
 <context filename=br-x01 paras=yes>
@@ -36,6 +37,12 @@ UFSAC = """<corpus><document id="a"><paragraph><sentence>
 <word surface_form="ran" lemma="run" pos="VBD" wn30_key="run%2:38:00::;Run%2:38:04::"/>
 <word surface_form="home" pos="ADV" id="w2"/>
 </sentence></paragraph></document></corpus>
+"""
+LEXICAL_SAMPLE = """<corpus><lexelt item="owl.n"><instance id="owl.1">
+<answer instance="owl.1" senseid="owl%1:05:00::"/><answer instance="owl.1" senseid="P"/>
+<context>Dr. Lee didn't stir. Two <head>owls</head> hooted, twice.</context></instance>
+<instance id="owl.2"><context><head>Owl</head> eggs are round .</context></instance>
+</lexelt></corpus>
 """
 
 
@@ -72,6 +79,53 @@ def test_raganato_without_keys(load):
         ("&", "and", "CCONJ", "", ()),
         ("bats", "bat", "NOUN", "t1", ()),
         (".", ".", "PUNCT", "", ()),
+    ]
+
+
+@pytest.mark.parametrize("declaration", ["", '<?xml version="1.0"?>\n'])
+@pytest.mark.parametrize("padding", [0, *range(-9, 1, 3)])
+def test_roots_may_follow_each_other_wherever_a_chunk_ends(load, refusal, declaration, padding):
+    first = RAGANATO + " " * (padding and CHUNK + padding - len(RAGANATO))
+    second = declaration + RAGANATO.partition("\n")[2].replace("d0", "e0").replace("bats", "bâts")
+    blocks = load("a.xml", first + second + second)
+    assert [block.document.name for block in blocks][:4] == ["d0", "d0#2", "e0", "e0#2"]
+    assert [block.text for block in blocks[2:]] == ["Barn owls & bâts .", "to"] * 2
+    line = (first + second).count("\n") + 1
+    assert f"line {line}: this is not well-formed" in refusal("a.xml", first + second + "junk\n")
+
+
+def test_bare_tokens_may_stand_between_instances(words):
+    content = """<corpus><text id="a"><sentence>Two barn_owls
+    <instance id="t" lemma="hunt" pos="v">hunted</instance> mice .</sentence></text></corpus>"""
+    assert [(w.text, w.upos, w.id) for w in words("a.xml", content)] == [
+        ("Two", "", ""),
+        ("barn owls", "", ""),
+        ("hunted", "VERB", "t"),
+        ("mice", "", ""),
+        (".", "", ""),
+    ]
+
+
+def test_a_lexical_sample_has_a_document_for_each_instance(load, refusal):
+    first, second = load("a.xml", LEXICAL_SAMPLE)
+    assert (first.document.name, second.document.name) == ("owl.1", "owl.2")
+    assert first.text == "Dr . Lee did n't stir .\nTwo owls hooted , twice ."
+    marked = [w for b in (first, second) for s in b.sentences for w in s.words if w.id]
+    assert [(w.text, w.lemma, w.upos, w.id, w.keys) for w in marked] == [
+        ("owls", "owl", "NOUN", "owl.1", ("owl%1:05:00::",)),
+        ("Owl", "owl", "NOUN", "owl.2", ()),
+    ]
+    wrong = LEXICAL_SAMPLE.replace("owl%", "bat%")
+    assert "line 3: bat%1:05:00:: is a sense of 'bat'" in refusal("a.xml", wrong)
+
+
+def test_senseval_all_words_with_its_key_file(words, tmp_path):
+    content = '<corpus><text id="d">An <head id="d.t1">owl</head> <head id="d.t2">sat</head></text></corpus>'
+    (tmp_path / "key").write_text("d d.t1 owl%1:05:00::\nd d.t2 U\n")
+    assert [(w.text, w.id, w.keys) for w in words("a.xml", content, keys=tmp_path / "key")] == [
+        ("An", "", ()),
+        ("owl", "d.t1", ("owl%1:05:00::",)),
+        ("sat", "d.t2", ()),
     ]
 
 
@@ -120,6 +174,8 @@ def test_ufsac_of_another_wordnet_is_refused_by_name(refusal):
 
 
 def test_the_wrong_xml_format_is_never_read_as_empty(refusal):
+    assert "is this Senseval" in refusal("a.xml", LEXICAL_SAMPLE + "<a>b</a>")
+    assert "is this Raganato" in refusal("a.xml", LEXICAL_SAMPLE, format="raganato")
     assert "--from ufsac" in refusal("a.xml", UFSAC, format="raganato")
     assert "--from raganato" in refusal("a.xml", RAGANATO, format="ufsac")
     assert "expected a whole SemCor" in refusal("a.xml", RAGANATO, format="semcor")

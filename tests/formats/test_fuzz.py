@@ -24,6 +24,8 @@ SAMPLES = {
     '<wf pos="X">a</wf><instance id="i" lemma="b">b</instance></sentence></text></corpus>',
     "ufsac": '<corpus><document><sentence><word surface_form="a" wn30_key="a%1"/></sentence>'
     "</document></corpus>",
+    "senseval": '<corpus><lexelt item="a.n"><instance id="i"><answer senseid="a%1"/>'
+    "<context>B c. D <head>a</head>.</context></instance></lexelt></corpus>",
 }
 NOISE = st.sampled_from([bytes([byte]) for byte in b"\t\n\r \"',-_<>()&#=0129\0\xe9"])
 EDITS = st.lists(

@@ -11,10 +11,7 @@ from wsddb.formats.keys import KeyFile, check_keys
 from wsddb.formats.markup import elements
 from wsddb.formats.names import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
-from wsddb.formats.tokens import Parsed, sentence_blocks, surface, tidy_lemma
-
-# The framework's tags are the universal ones of 2012. The rest kept their names.
-_UPOS = {".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"}
+from wsddb.formats.tokens import Parsed, sentence_blocks, surface, tidy_lemma, universal_pos
 
 
 def read_raganato(chunks: Iterable[str], source: Source, options: ReadOptions) -> Iterator[Block]:
@@ -31,8 +28,6 @@ def _sentences(chunks: Iterable[str], source: Source, gold: KeyFile) -> Iterator
         if name in ("/wf", "/instance"):
             if words is None:
                 raise InputError(source.label, f"<{name[1:]}> is outside any <sentence>", line)
-            if len(words) == limits.SENTENCE_WORDS:
-                raise InputError(source.label, limits.LONG_SENTENCE, line)
             word = _word(attributes, text)
             if name == "/instance":
                 word.id = attributes.get("id", "").strip()
@@ -43,9 +38,16 @@ def _sentences(chunks: Iterable[str], source: Source, gold: KeyFile) -> Iterator
             if word.text:
                 words.append(word)
         elif text and not text.isspace():
-            cause = f"{text.strip()[:40]!r} is in no <wf> or <instance>: is this Raganato's format?"
-            raise InputError(source.label, cause, line)
-        elif name == "sentence":
+            if words is None or name not in ("wf", "instance", "/sentence"):
+                cause = (
+                    f"{text.strip()[:40]!r} is no token of a <sentence>: is this Raganato's format?"
+                )
+                raise InputError(source.label, cause, line)
+            # The older all-words files leave untagged tokens bare.
+            words += [Word(surface(token), 0, 0) for token in text.split()]
+        if words and len(words) > limits.SENTENCE_WORDS:
+            raise InputError(source.label, limits.LONG_SENTENCE, line)
+        if name == "sentence":
             if words is not None:
                 raise InputError(source.label, "a <sentence> is inside another", line)
             words = []
@@ -61,5 +63,5 @@ def _sentences(chunks: Iterable[str], source: Source, gold: KeyFile) -> Iterator
 
 def _word(attributes: dict[str, str], text: str) -> Word:
     lemma = tidy_lemma(attributes.get("lemma", ""))
-    pos = attributes.get("pos", "").upper()
-    return Word(surface(text) or surface(lemma), 0, 0, lemma, upos=_UPOS.get(pos, pos))
+    upos = universal_pos(attributes.get("pos", ""))
+    return Word(surface(text) or surface(lemma), 0, 0, lemma, upos=upos)

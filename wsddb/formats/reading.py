@@ -16,6 +16,7 @@ from wsddb.formats.jsonl import read_jsonl
 from wsddb.formats.penn import read_ptb
 from wsddb.formats.raganato import read_raganato
 from wsddb.formats.semcor import read_semcor
+from wsddb.formats.senseval import read_senseval
 from wsddb.formats.sources import ReadOptions, Source
 from wsddb.formats.text import read_text
 from wsddb.formats.ufsac import read_ufsac
@@ -29,6 +30,7 @@ _READERS = {
     "semcor": read_semcor,
     "raganato": read_raganato,
     "ufsac": read_ufsac,
+    "senseval": read_senseval,
 }
 INPUT_FORMATS = tuple(_READERS)
 
@@ -52,6 +54,7 @@ _SUFFIXES = {
 _MARKUP_SUFFIXES = (".xml", ".sgml", ".sgm", ".html", ".htm")
 _ROOT = re.compile(r"(?s)(?:\s|<!--.*?-->|<[?!][^>]*+>|\]\s*+>)*+<([\w:.-]+)")
 _UFSAC_ELEMENT = re.compile(r"<(?:document|paragraph|word)\b")
+_SENSEVAL_ELEMENT = re.compile(r"<(?:lexelt|head)\b")
 # Only openings that prose never has.
 _OPENINGS = {
     "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9,}(?:\n|$)"),
@@ -81,11 +84,13 @@ def _format_of(source: Source, head: str) -> str:
     root = found[1].lower() if found else ""
     if root == "contextfile" or (root == "context" and "<wf" in head):
         return "semcor"
+    if root == "lexelt" or (root == "corpus" and _SENSEVAL_ELEMENT.search(head)):
+        return "senseval"
     if root == "corpus":
         return "ufsac" if _UFSAC_ELEMENT.search(head) else "raganato"
     if suffix in _MARKUP_SUFFIXES or head.startswith("<?xml"):
         start = f"its root element is <{root}>" if root else "it has no root element"
         start = start if head.strip() else "it is empty"
-        cause = f"{start}, so it is not SemCor, Raganato or UFSAC; name its format with --from"
+        cause = f"{start}, so it is not a corpus that wsddb knows; name its format with --from"
         raise InputError(source.label, cause, 1)
     return next((format for format, opening in _OPENINGS.items() if opening.match(head)), "text")

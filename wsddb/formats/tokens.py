@@ -14,6 +14,11 @@ from wsddb.formats.text import BLOCK_CHARACTERS, storable
 
 _JOINING_UNDERSCORE = re.compile(r"(?<=[^_])_(?=[^_])")
 _UNFIT_FOR_ID = re.compile(r"\s|%|^#|!!")
+# Raganato's tags are the universal ones of 2012, and older files have WordNet's letters.
+_UPOS = {
+    **{".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"},
+    **{"N": "NOUN", "V": "VERB", "A": "ADJ", "J": "ADJ", "S": "ADJ", "R": "ADV"},
+}
 _ONE_SENTENCE = 500
 """A list of tokens up to this long is taken as one sentence."""
 
@@ -36,6 +41,10 @@ def surface(token: str) -> str:
 
 def tidy_lemma(lemma: str) -> str:
     return "_".join(lemma.lower().split())
+
+
+def universal_pos(tag: str) -> str:
+    return _UPOS.get(tag.upper(), tag.upper())
 
 
 def instance_id(document: str, sentence: int, position: int) -> str:
