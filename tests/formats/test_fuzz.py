@@ -26,6 +26,7 @@ SAMPLES = {
     "</document></corpus>",
     "senseval": '<corpus><lexelt item="a.n"><instance id="i"><answer senseid="a%1"/>'
     "<context>B c. D <head>a</head>.</context></instance></lexelt></corpus>",
+    "srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>Owls</i>\n",
 }
 NOISE = st.sampled_from([bytes([byte]) for byte in b"\t\n\r \"',-_<>()&#=0129\0\xe9"])
 EDITS = st.lists(

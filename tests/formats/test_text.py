@@ -71,6 +71,16 @@ def test_a_huge_token_costs_no_row_of_a_table(load):
     assert [block.text.split() for block in blocks] == [["Owls", "hunt"], ["Mice", "hide"]]
 
 
+@pytest.mark.parametrize("name", ["a.srt", "no suffix"])
+def test_subtitles_give_only_their_words(load, refusal, name):
+    cues = ["{\\an8}<i>Owls hunt</i>", '- <font color="red">At night?</font>\n-Yes.']
+    content = "".join(
+        f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{c}\n\n" for n, c in enumerate(cues)
+    )
+    assert [block.text for block in load(name, content)] == ["Owls hunt\nAt night?\nYes.\n"]
+    assert "line 1: there is no timing" in refusal("a.srt", "Owls hunt.")
+
+
 def test_tokens_stay_as_given():
     [block] = token_blocks(["New York", "is", ".", "a_b"], DOCUMENT)
     [sentence] = block.sentences

@@ -18,7 +18,7 @@ from wsddb.formats.raganato import read_raganato
 from wsddb.formats.semcor import read_semcor
 from wsddb.formats.senseval import read_senseval
 from wsddb.formats.sources import ReadOptions, Source
-from wsddb.formats.text import read_text
+from wsddb.formats.text import read_srt, read_text
 from wsddb.formats.ufsac import read_ufsac
 
 _READERS = {
@@ -31,6 +31,7 @@ _READERS = {
     "raganato": read_raganato,
     "ufsac": read_ufsac,
     "senseval": read_senseval,
+    "srt": read_srt,
 }
 INPUT_FORMATS = tuple(_READERS)
 
@@ -45,6 +46,7 @@ _SUFFIXES = {
     ".conllulex": "conllu",
     ".conllup": "conllu",
     ".cupt": "conllu",
+    ".srt": "srt",
     ".mrg": "ptb",
     ".ptb": "ptb",
     ".tree": "ptb",
@@ -59,6 +61,7 @@ _SENSEVAL_ELEMENT = re.compile(r"<(?:lexelt|head)\b")
 _OPENINGS = {
     "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9,}(?:\n|$)"),
     "ptb": re.compile(r"\s*+\(\s*+(?:ROOT|TOP)?\s*+\(?[A-Z][-A-Z=\d]*+\s*+\([A-Z]"),
+    "srt": re.compile(r"\s*+\d+ *\n\d+:\d\d:\d\d,\d+ --> "),
     "jsonl": re.compile(r'\s*+\{ *+"[^"\n]*+" *+:.*+(?:(?<=\})|\Z)'),
 }
 

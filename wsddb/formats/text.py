@@ -1,4 +1,4 @@
-"""Plain text, cut into blocks that depend on nothing but the text."""
+"""Plain text and subtitles, cut into blocks that depend on nothing but the text."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from wsddb.document import BLOCK_WORDS, Block, Document
+from wsddb.errors import InputError
 from wsddb.formats import limits
 from wsddb.formats.decoding import CHUNK
 from wsddb.formats.sources import ReadOptions, Source
@@ -18,6 +19,7 @@ _WORDS = re.compile(rf"(?:\s*+\S++){{{BLOCK_WORDS}}}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1},}}")
 _TOKEN_END = re.compile(r"\A\S+")
+_SPEAKER_DASH = re.compile(r"(?m)^ *[-–] *")
 _PARAGRAPH_END = re.compile(r"(?:\n[^\S\n]*+\n|\u2029)\s*+")
 _LESSER_ENDS = (
     # A full stop after a short capitalised word or an initial may end an abbreviation.
@@ -32,6 +34,19 @@ log = logging.getLogger(__name__)
 
 def read_text(chunks: Iterable[str], source: Source, options: ReadOptions) -> Iterator[Block]:
     return _blocks(chunks, Document(source.path, source.path), source.label)
+
+
+def read_srt(chunks: Iterable[str], source: Source, options: ReadOptions) -> Iterator[Block]:
+    """The words of SubRip subtitles, without numbers, timings, tags or speakers' dashes."""
+    from pysubs2 import SSAFile
+
+    content = "".join(chunks)
+    cues = SSAFile.from_string(content, "srt")
+    if content.strip() and not cues:
+        cause = "there is no timing such as 00:00:01,000 --> 00:00:03,000; is this SubRip?"
+        raise InputError(source.label, cause, 1)
+    lines = (_SPEAKER_DASH.sub("", cue.plaintext) + "\n" for cue in cues)
+    return read_text(lines, source, options)
 
 
 def text_blocks(text: str, document: Document) -> Iterator[Block]:
