@@ -110,6 +110,7 @@ def test_analysed_text_is_written_so_that_it_reads_back(load, tag, written):
         ("that", {"lemma": "that", "upos": "ADP", "label": "mark"}, "that", "SCONJ"),
         ("of", {"lemma": "of", "upos": "ADP", "label": "prep"}, "of", "ADP"),
         ("to", {"lemma": "to", "upos": "PART", "label": "mark"}, "to", "PART"),
+        ("to", {"lemma": "to", "upos": "AUX", "tag": "TO", "label": "aux"}, "to", "PART"),
         ("New", {"lemma": "new_york", "parts": (0, 1), "pos": "n"}, "new", "_"),
         ("Adam", {"lemma": "adam's_apple", "parts": (0, 1, 2), "pos": "n"}, "adam", "_"),
         ("bit", {"lemma": "bite_off", "parts": (0, 1), "pos": "v"}, "bite", "_"),

@@ -62,7 +62,7 @@ def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str
                 id=index + 1,
                 form=_cell(word.text),
                 lemma=_cell(_own_lemma(word)),
-                upos="SCONJ" if (word.upos, word.label) == ("ADP", "mark") else _cell(word.upos),
+                upos=_cell(_universal_pos(word)),
                 xpos=_cell(word.tag),
                 feats=None,
                 head=None if word.head is None else word.head + 1,
@@ -73,6 +73,13 @@ def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str
         )
     text = _cell(block.slice(words[0].start, words[-1].end))
     return TokenList(tokens, Metadata(sent_id=number, text=text))
+
+
+def _universal_pos(word: Word) -> str:
+    """Penn's IN covers subordinators too, and spaCy labels the infinitive's "to" an auxiliary."""
+    if word.tag == "TO" and word.upos == "AUX":
+        return "PART"
+    return "SCONJ" if word.upos == "ADP" and word.label == "mark" else word.upos
 
 
 def _own_lemma(word: Word) -> str:
