@@ -43,7 +43,12 @@ class Postgres:
         query = {**CONNECTION_DEFAULTS, **url.query, "client_encoding": "utf8"}
         self._url = url.set(query=query)
         self.engine = create_engine(
-            self._url, pool_pre_ping=True, max_overflow=-1, hide_parameters=True
+            self._url,
+            pool_pre_ping=True,
+            max_overflow=-1,
+            hide_parameters=True,
+            # Behind PgBouncer, a prepared statement would outlive us in a session that others get.
+            connect_args={"prepare_threshold": None},
         )
         event.listen(self.engine, "connect", self._require_utf8)
 

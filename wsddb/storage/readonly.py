@@ -25,6 +25,11 @@ _READING = (
 _DESCRIBING = re.compile(r"(?i)table_(x?info|list)|index_(x?info|list)|foreign_key_list")
 # Strings, quoted names, comments and casts come first, so that a colon inside one is passed over.
 _PARAMETER = re.compile(r"""(?s)'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|::|:([A-Za-z_]\w*)""")
+# In the search path, "$user" would come to mean the role that is taken on.
+_KEEP_SCHEMAS = """
+    SELECT set_config('search_path', string_agg(quote_ident(name), ','), true)
+    FROM unnest(current_schemas(false)) AS name
+"""
 
 
 class RowStream(NamedTuple):
@@ -99,6 +104,7 @@ def _on_postgres(driver: Any, query: str, parameters: Mapping[str, Any]) -> Iter
 
     driver.adapters.register_loader("numeric", Number)
     if driver.info.parameter_status("is_superuser") == "on":
+        driver.execute(_KEEP_SCHEMAS)
         driver.execute("SET LOCAL ROLE pg_read_all_data")  # a superuser's functions write files
     driver.execute("SET LOCAL cursor_tuple_fraction = 1")
     names = parameter_names(query)

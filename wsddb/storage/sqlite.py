@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sqlite3
 from pathlib import Path
 
@@ -19,6 +20,11 @@ TRY_MILLISECONDS = 250
 
 SETTINGS = ("foreign_keys = ON", "journal_size_limit = 67108864")
 WRITER_SETTINGS = ("journal_mode = WAL", "cache_size = -65536")
+
+
+def file_uri(file: Path) -> str:
+    """SQLite refuses a URI that names a host, so a UNC path's server goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", file.as_uri())
 
 
 class _Driver(sqlite3.Connection):
@@ -81,7 +87,7 @@ class Sqlite:
         is_unlocked = self._is_read_only and not Path(f"{self.file.resolve()}-wal").exists()
         version = self._version() if is_unlocked else None
         driver = sqlite3.connect(
-            self.file.as_uri() + ("?immutable=1" if is_unlocked else ""),
+            file_uri(self.file) + ("?immutable=1" if is_unlocked else ""),
             uri=True,
             timeout=BUSY_SECONDS,
             isolation_level=None,  # the driver's own BEGIN skips reads and schema changes

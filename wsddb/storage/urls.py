@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from wsddb.errors import DatabaseError
+from wsddb.locations import hide_passwords
 
 # Taken as a file's name, any of these would be repeated in messages, password and all.
 _MEANT_FOR_A_SERVER = re.compile(
-    r"(?i)://|^postgres(ql)?[+\w]*:|\b(password|dbname)\s*=|^[\w.-]{2,}:[^/\\].*@"
+    r"(?i)://|^postgres(ql)?[+\w]*(:|//)|(password|\bdbname)\s*=|^[\w.-]{2,}:[^/\\].*@"
+    r"|postgres[^:]*:[^/\\].*@"
 )
+# SQLAlchemy takes a list of hosts, or a socket's folder, only from the query.
+_LIBPQ_HOSTS = re.compile(r"(?i)^([^/]*://(?:[^@]*@)?+)([^/?]*(?:,|%2F)[^/?]*)")
 _QUERY = re.compile(r"\?(?=\w+=)")
 _MALFORMED = "the database URL is malformed; write postgresql://user:password@host/name"
 
@@ -24,11 +29,14 @@ def parse_location(location: str | Path) -> URL:
     if not _MEANT_FOR_A_SERVER.search(text):
         return _file_url(text)
     try:
-        url = make_url(_escape_at_signs(text.strip()))
+        url = _parse_url(_escape_at_signs(text.strip()))
     except (ArgumentError, ValueError):
         raise DatabaseError(_MALFORMED) from None
     backend = url.get_backend_name().lower()
     if backend in ("postgres", "postgresql"):
+        # A setting that lacks its ? would become part of a name, which the server would repeat.
+        if re.search(r"(?i)password\s*=", f"{url.username} {url.host} {url.database}"):
+            raise DatabaseError(_MALFORMED)
         return url.set(drivername="postgresql+psycopg")
     if backend == "sqlite" and url.database:
         return _file_url(url.database)
@@ -39,7 +47,20 @@ def describe(url: URL) -> str:
     """The database's name for messages."""
     if url.drivername == "sqlite":
         return str(url.database)
-    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+    place = {name: url.query[name] for name in ("host", "port") if name in url.query}
+    return hide_passwords(unquote(str(url.set(drivername="postgresql", query=place))))
+
+
+def _parse_url(text: str) -> URL:
+    found = _LIBPQ_HOSTS.match(text)
+    if not found:
+        return make_url(text)
+    places = [urlsplit(f"//{place}") for place in found[2].split(",")]
+    # Unlike `hostname`, this keeps the letter case of a socket's folder.
+    hosts = [unquote(re.sub(r":\d*$", "", place.netloc).strip("[]")) for place in places]
+    ports = [str(place.port or "") for place in places]
+    url = make_url(found[1] + text[found.end() :]).update_query_dict({"host": ",".join(hosts)})
+    return url.update_query_dict({"port": ",".join(ports)}) if any(ports) else url
 
 
 def _file_url(path: str) -> URL:
