@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mimetypes
 import socket
 from importlib.metadata import version
 from pathlib import Path
@@ -22,8 +23,13 @@ from wsddb.web.guard import Access, Guard
 BODY_BYTES = 2_000_000
 """Room for the longest text, even if JSON spells out every character."""
 
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""Windows' registry may call these plain text, which a browser would not run."""
+
 
 def create_app(database: Database, access: Access) -> FastAPI:
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages load their scripts from other sites.
     app = FastAPI(
         title="wsddb",
@@ -31,6 +37,8 @@ def create_app(database: Database, access: Access) -> FastAPI:
         openapi_url="/api/openapi.json",
         docs_url=None,
         redoc_url=None,
+        # Else OpenTelemetry settings meant for other programs would export what users ask.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={WsddbError: _our_error, RequestValidationError: _malformed},
     )
     app.state.database, app.state.access = database, access
