@@ -7,6 +7,7 @@ import sys
 import tarfile
 import threading
 import zipfile
+from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from wsddb.progress import Progress
-from wsddb.resources import corpora, installed, parser
+from wsddb.resources import corpora, download, installed, parser
 
 
 class Sources(ThreadingHTTPServer):
@@ -25,6 +26,7 @@ class Sources(ThreadingHTTPServer):
         self.monkeypatch = monkeypatch
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.asked, self.cut_short = {}, [], set()
+        self.busy = Counter()  # how many more times each path gets a 503
         self.before_answer = lambda: None
 
     @staticmethod
@@ -73,6 +75,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         self.server.before_answer()
+        if self.server.busy[self.path]:
+            self.server.busy[self.path] -= 1
+            self.send_error(503)
+            return
         content = self.server.files.get(self.path)
         if content is None:
             self.send_error(404)
@@ -96,6 +102,7 @@ def sources(tmp_path, monkeypatch):
     monkeypatch.setenv("WSDDB_CONDA_CHANNEL", f"{server.url}/channel")
     monkeypatch.setattr(corpora, "NLTK_URL", f"{server.url}/nltk")
     monkeypatch.setattr(parser, "WHEEL_URL", f"{server.url}/spacy/model.whl")
+    monkeypatch.setattr(download, "BACKOFF", 0)
     monkeypatch.setattr(parser, "find_spec", lambda name: None)
     monkeypatch.setattr(installed, "_usual", lambda: [str(tmp_path / "usual")])
     if "nltk.data" in sys.modules:

@@ -80,6 +80,15 @@ def test_faulty_download_gives_way_to_conda(sources, fault):
     assert text_of(nltk_corpus("brown")) == "from conda"
 
 
+@pytest.mark.parametrize("path", ["/nltk/index.xml", "/nltk/packages/corpora/brown.zip"])
+@pytest.mark.parametrize(("refusals", "text"), [(4, "The/at bank/nn"), (5, "from conda")])
+def test_a_busy_server_is_asked_again_before_conda(sources, path, refusals, text):
+    sources.offer_from_nltk("brown", BROWN)
+    sources.offer_from_conda(corpora, {"brown/ca01": "from conda"})
+    sources.busy[path] = refusals
+    assert text_of(nltk_corpus("brown")) == text
+
+
 @pytest.mark.parametrize("listens", [False, True], ids=["refuses", "never answers"])
 def test_unreachable_source_gives_way_to_conda(sources, monkeypatch, listens):
     sources.offer_from_conda(corpora, BROWN)
@@ -166,7 +175,7 @@ import sys
 from wsddb.resources import nltk_corpus, parser_model
 nltk_corpus("brown"), nltk_corpus("own_corpus")
 print(parser_model().parent)
-print({"nltk", "spacy", "pooch", "rattler", "requests"} & set(sys.modules))
+print({"nltk", "spacy", "rattler", "requests"} & set(sys.modules))
 """
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(model.parent), *sys.path])}
     output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)

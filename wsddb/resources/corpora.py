@@ -11,7 +11,7 @@ from wsddb.errors import ResourceError
 from wsddb.progress import SILENT, Progress
 from wsddb.resources.cache import Resource, Source, SourceError, Workspace, is_filled
 from wsddb.resources.conda import CondaPackage
-from wsddb.resources.download import download, read_url
+from wsddb.resources.download import download, stream
 from wsddb.resources.folders import cache_folder
 from wsddb.resources.installed import is_private, is_whole_wordnet_30, nltk_data_folders
 from wsddb.resources.unpack import copy_folder, unzip
@@ -63,7 +63,7 @@ def _from_makers(name: str, workspace: Workspace) -> None:
     from lxml import etree
 
     try:
-        index = etree.fromstring(read_url(f"{NLTK_URL}/index.xml"))
+        index = etree.fromstring(b"".join(stream(f"{NLTK_URL}/index.xml")))
     except etree.XMLSyntaxError:
         index = None
     # A proxy may answer with a page of its own.

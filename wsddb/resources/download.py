@@ -2,68 +2,65 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Callable
-from io import BytesIO
+import hashlib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from wsddb.resources.cache import SourceError, Workspace
 
-# Seconds to wait for a connection, and then for each piece of the answer.
 TIMEOUT = (4.0, 30.0)
+"""Seconds to wait for a connection, and then for each piece of the answer."""
+
+BACKOFF = 1.0
+"""A busy server is asked again at once, and then after 2, 4 and 8 times as many seconds."""
 
 
 def download(url: str, checksum: str, size: int | None, workspace: Workspace) -> Path:
     """Fetch a file whose checksum is `algorithm:hex`, unless an earlier run already did."""
-    import pooch
-
-    name = url.rpartition("/")[2]
-
-    def transfer(url: str, path: str, _: object) -> None:
-        with (
-            workspace.progress.task(f"Downloading {name}", size, "B") as advance,
-            Path(path).open("wb") as file,
-        ):
-            _get(url, _CountingFile(file, advance))
-
-    # A killed run leaves the temporary file that pooch was writing.
-    for leftover in workspace.downloads.glob("tmp*"):
-        leftover.unlink()
-    # Its log would repeat the progress bar, and show any password in a mirror's address.
-    pooch.get_logger().setLevel(logging.WARNING)
-    try:
-        return Path(pooch.retrieve(url, checksum, name, workspace.downloads, downloader=transfer))
-    except ValueError as error:
-        raise SourceError(f"{name} does not match its checksum") from error
+    file = workspace.downloads / url.rpartition("/")[2]
+    if file.exists() and has_checksum(file, checksum):
+        return file
+    file.parent.mkdir(exist_ok=True)
+    task = workspace.progress.task(f"Downloading {file.name}", size, "B")
+    with task as advance, file.open("wb") as out:
+        for chunk in stream(url):
+            advance(out.write(chunk))
+    if not has_checksum(file, checksum):
+        file.unlink()
+        raise SourceError(f"{file.name} does not match its checksum")
+    return file
 
 
-def read_url(url: str) -> bytes:
-    content = BytesIO()
-    _get(url, content)
-    return content.getvalue()
+def has_checksum(file: Path, checksum: str) -> bool:
+    algorithm, _, expected = checksum.partition(":")
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, algorithm).hexdigest() == expected
 
 
-def _get(url: str, file: object) -> None:
-    import pooch
+def stream(url: str) -> Iterator[bytes]:
     import requests
+    from requests.adapters import HTTPAdapter, Retry
 
-    # The libraries' own messages are long, and may quote a proxy's or a mirror's password.
+    retry = Retry(
+        total=4,
+        connect=0,  # a host that cannot be reached is most likely blocked
+        read=1,
+        other=0,
+        status_forcelist=(429, 500, 502, 503, 504),
+        backoff_factor=BACKOFF,
+        respect_retry_after_header=False,  # it may ask for hours
+        raise_on_status=False,
+    )
+    # The library's own messages are long, and may quote a proxy's or a mirror's password.
     try:
-        pooch.HTTPDownloader(chunk_size=1 << 18, timeout=TIMEOUT)(url, file, None)
-    except requests.HTTPError as error:
-        status = getattr(error.response, "status_code", "unknown")
-        raise SourceError(f"the server answered with HTTP status {status}") from None
+        with requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=retry))
+            with session.get(url, stream=True, timeout=TIMEOUT) as answer:
+                if not answer.ok:
+                    raise SourceError(f"the server answered with HTTP status {answer.status_code}")
+                yield from answer.iter_content(1 << 18)
     except requests.exceptions.SSLError:
         raise SourceError("its certificate is not trusted (see REQUESTS_CA_BUNDLE)") from None
     except requests.RequestException as error:
         raise SourceError(f"the connection failed ({type(error).__name__})") from None
-
-
-class _CountingFile:
-    def __init__(self, file: Any, advance: Callable[[int], object]) -> None:
-        self.file, self.advance, self.flush = file, advance, file.flush
-
-    def write(self, chunk: bytes) -> None:
-        self.file.write(chunk)
-        self.advance(len(chunk))
