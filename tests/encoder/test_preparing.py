@@ -1,20 +1,33 @@
+import os
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.encoder.blocks import block_of
 from wsddb.encoder import Encoder
 from wsddb.encoder.preparing import is_prepared, prepare
+from wsddb.encoder.shipped import Manifest
 from wsddb.errors import ResourceError
 
 
 @pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    def no_hub(*arguments, **options):
-        raise ConnectionError("no route to the hub\nand a second line")
+def hub(tmp_path, monkeypatch):
+    """The folder that a stand-in for the hub serves."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield tmp_path / "hub"
+        server.shutdown()
 
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", no_hub)
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
     monkeypatch.delenv("WSDDB_ENCODER", raising=False)
     monkeypatch.setenv("WSDDB_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
@@ -51,8 +64,23 @@ def test_several_may_prepare_at_once(tiny, monkeypatch):
     assert Encoder(tiny.weights).identity == "tiny-1"
 
 
+def test_the_download_is_kept_only_until_the_encoder_is_built(tiny, hub, cache):
+    manifest = Manifest.read(tiny.weights)
+    shutil.copytree(tiny.base, hub / manifest.model / "resolve" / manifest.revision)
+    prepare(tiny.weights)
+    assert Encoder(tiny.weights).width == 16
+    assert not list(cache.rglob("*.safetensors"))
+
+
+def test_the_download_takes_its_certificates_from_requests_ca_bundle(tiny, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", os.environ["HF_ENDPOINT"].replace("http:", "https:"))
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", "missing.pem")
+    with pytest.raises(ResourceError, match="hub: .*CA certificate bundle.*missing.pem"):
+        prepare(tiny.weights)
+
+
 def test_without_the_hub_the_error_gives_cause_and_remedy(tiny):
-    with pytest.raises(ResourceError, match="no route to the hub\n.*WSDDB_ENCODER.*relational"):
+    with pytest.raises(ResourceError, match="HTTP status 404\n.*WSDDB_ENCODER.*relational"):
         prepare(tiny.weights)
     with pytest.raises(ResourceError, match="wsddb init"):
         Encoder(tiny.weights)

@@ -13,8 +13,10 @@ import numpy as np
 from wsddb.encoder.shipped import BASE_WEIGHTS, SHIPPED, TOKENIZER, Manifest, adapt, read_tensors
 from wsddb.progress import SILENT, Progress
 from wsddb.resources.cache import Resource, Source, SourceError, Workspace
+from wsddb.resources.download import download
 from wsddb.resources.folders import cache_folder
 
+HUB = "https://huggingface.co"
 GRAPH, WORDS, POSITIONS = "encoder.onnx", "words.npy", "positions.npy"
 
 _LAYOUT = 1
@@ -45,7 +47,7 @@ def prepare(weights: Path = SHIPPED, progress: Progress = SILENT) -> None:
     sources: dict[str, Source] = {label: partial(_build, weights, manifest, folder)}
     remedy = (
         f"Save {' and '.join(manifest.checksums)} from "
-        f"https://huggingface.co/{manifest.model}/tree/{manifest.revision} in a folder and set "
+        f"{HUB}/{manifest.model}/tree/{manifest.revision} in a folder and set "
         "WSDDB_ENCODER to it, or use --method relational, which needs no encoder."
     )
     title = f"the encoder {manifest.model}"
@@ -60,7 +62,7 @@ def checksum(path: Path) -> str:
 def _build(weights: Path, manifest: Manifest, folder: Path | None, workspace: Workspace) -> None:
     from wsddb.encoder.graph import build_graph
 
-    folder = folder or _download(manifest, workspace.progress)
+    folder = folder or _download(manifest, workspace)
     _check(folder, manifest)
     target = workspace.unpacked / prepared_folder(manifest).name
     target.mkdir()
@@ -77,18 +79,13 @@ def _build(weights: Path, manifest: Manifest, folder: Path | None, workspace: Wo
         shutil.copyfile(folder / TOKENIZER, target / TOKENIZER)
 
 
-def _download(manifest: Manifest, progress: Progress) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        with progress.task(f"Fetching {manifest.model}"):
-            files = [
-                hf_hub_download(manifest.model, name, revision=manifest.revision)
-                for name in manifest.checksums
-            ]
-    except Exception as error:  # The hub's client lets its HTTP library's own errors through.
-        raise SourceError(str(error).strip().partition("\n")[0] or repr(error)) from error
-    return Path(files[0]).parent
+def _download(manifest: Manifest, workspace: Workspace) -> Path:
+    """The hub's own client would keep a second cache, and report on the machine to the hub."""
+    hub = (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
+    for name, sha256 in manifest.checksums.items():
+        url = f"{hub}/{manifest.model}/resolve/{manifest.revision}/{name}"
+        download(url, f"sha256:{sha256}", None, workspace)
+    return workspace.downloads
 
 
 def _check(folder: Path, manifest: Manifest) -> None:

@@ -64,3 +64,5 @@ def stream(url: str) -> Iterator[bytes]:
         raise SourceError("its certificate is not trusted (see REQUESTS_CA_BUNDLE)") from None
     except requests.RequestException as error:
         raise SourceError(f"the connection failed ({type(error).__name__})") from None
+    except OSError as error:  # REQUESTS_CA_BUNDLE names no file
+        raise SourceError(str(error)) from None
