@@ -4,7 +4,7 @@ import nltk.corpus
 import pytest
 
 from wsddb.errors import ResourceError
-from wsddb.resources import corpora, nltk_corpus, open_nltk_corpus, open_wordnet
+from wsddb.resources import cache_folder, corpora, nltk_corpus, open_nltk_corpus, open_wordnet
 
 BROWN = {"brown/ca01": "The/at bank/nn ./.\n", "brown/cats.txt": "ca01 news\n"}
 
@@ -55,11 +55,20 @@ def test_cache_with_zip_in_its_name(sources, monkeypatch, tmp_path):
     assert open_nltk_corpus("brown").fileids() == ["ca01"]
 
 
-def test_cache_that_others_can_change_gets_a_remedy(sources):
-    sources.offer_from_nltk("brown", BROWN)
-    (nltk_corpus("brown") / "ca01").chmod(0o664)
-    with pytest.raises(ResourceError, match="Delete that folder"):
-        open_nltk_corpus("brown")
+@pytest.mark.parametrize("writable", ["*", "corpora", "ca01"])
+def test_a_cache_that_others_can_change_works_and_is_left_alone(sources, wordnet_files, writable):
+    sources.offer_from_conda(corpora, BROWN | wordnet_files())
+    nltk_corpus("brown")
+    for path in cache_folder().rglob(writable):
+        path.chmod(0o777)
+    before, asked = (
+        {path: path.stat().st_mode for path in cache_folder().rglob("*")},
+        sources.asked[:],
+    )
+    assert list(open_nltk_corpus("brown").words()) == ["The", "bank", "."]
+    assert open_wordnet().synset("bank.n.01").definition() == "the side of a river"
+    assert {path: path.stat().st_mode for path in cache_folder().rglob("*")} == before
+    assert sources.asked == asked
 
 
 @pytest.mark.parametrize("name", ["brwon", "reader", "demo", "CorpusReader"])

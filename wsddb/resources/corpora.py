@@ -43,7 +43,7 @@ def nltk_corpus(name: str, progress: Progress = SILENT) -> Path:
     for root in nltk_data_folders():
         folder, archive = root / "corpora" / name, root / "corpora" / f"{name}.zip"
         if folder != target and is_filled(folder):
-            if is_whole(folder) and is_private(folder):
+            if is_whole(folder) and is_private([folder, *folder.rglob("*")]):
                 return folder
             sources[str(folder)] = partial(copy_folder, folder)
         if os.access(archive, os.R_OK):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 _WORDNET_FILES = (
@@ -49,11 +50,9 @@ def is_whole_wordnet_30(folder: Path) -> bool:
     return is_30 and all((folder / name).is_file() for name in _WORDNET_FILES)
 
 
-def is_private(folder: Path) -> bool:
-    """Whether NLTK will read this folder: it refuses links, and what others could have changed."""
-    if os.name != "posix":
-        return True
-    return all(_is_private(path.lstat()) for path in [folder, *folder.rglob("*")])
+def is_private(paths: Iterable[Path]) -> bool:
+    """Whether NLTK will read these: it refuses links, and what others could have changed."""
+    return os.name != "posix" or all(_is_private(path.lstat()) for path in paths)
 
 
 def _is_private(status: os.stat_result) -> bool:

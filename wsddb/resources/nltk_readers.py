@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import atexit
+import copy
+import re
+import shutil
+import tempfile
 import warnings
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wsddb.errors import ResourceError
 from wsddb.progress import SILENT, Progress
+from wsddb.resources.cache import SourceError, Workspace
 from wsddb.resources.corpora import nltk_corpus
 from wsddb.resources.installed import is_private
+from wsddb.resources.unpack import copy_folder
 
 if TYPE_CHECKING:
     from nltk.corpus.reader import CorpusReader, WordNetCorpusReader
@@ -23,7 +31,8 @@ def open_wordnet(progress: Progress = SILENT) -> WordNetCorpusReader:
 
 def open_nltk_corpus(name: str, progress: Progress = SILENT) -> CorpusReader:
     """A new reader, set up as `nltk.corpus.<name>` is."""
-    from nltk.corpus import CorpusReader, LazyCorpusLoader
+    import nltk.data
+    from nltk.corpus import CorpusReader, LazyCorpusLoader, SemcorCorpusReader
 
     # The attribute `nltk.corpus` may be only a stand-in for the module.
     known = {
@@ -35,27 +44,22 @@ def open_nltk_corpus(name: str, progress: Progress = SILENT) -> CorpusReader:
         raise ResourceError(
             f"NLTK has no corpus named {name!r}. It has: {', '.join(sorted(known))}."
         )
-    return _open_like(known[name], progress)
-
-
-def _open_like(loader: Any, progress: Progress) -> CorpusReader:
-    from nltk.corpus import CorpusReader, LazyCorpusLoader, WordNetCorpusReader
-
-    # Loading the shared loader itself would tie the whole process to one folder for good.
-    location, reader, args, options = (
-        vars(loader)[f"_LazyCorpusLoader__{part}"]
-        for part in ("name", "reader_cls", "args", "kwargs")
-    )
-    package, _, inside = location.partition("/")
-    folder = nltk_corpus(package, progress)
-    if reader is WordNetCorpusReader:
+    folder = nltk_corpus(known[name].__name__.partition("/")[0], progress)
+    # NLTK's own loaders of these would ask for other languages' wordnets too.
+    if re.fullmatch(r"(english_)?wordnet\d*", name):
         return _english_wordnet(folder)
-    # Some readers lean on another corpus, as SemCor's does on WordNet.
-    args = [
-        _open_like(arg, progress) if isinstance(arg, LazyCorpusLoader | CorpusReader) else arg
-        for arg in args
-    ]
-    return reader(_allowed(folder / inside), *args, **options)
+    if name == "semcor":
+        files = r"brown./tagfiles/br-.*\.xml"
+        return SemcorCorpusReader(_pointer(folder), files, open_wordnet(progress))
+    # Loading the shared loader itself would tie the whole process to one folder for good.
+    reader = copy.copy(known[name])
+    root = str(_readable(folder).parent.parent)
+    nltk.data.path.insert(0, root)
+    try:
+        reader.ensure_loaded()
+    finally:
+        nltk.data.path.remove(root)
+    return reader
 
 
 def _english_wordnet(folder: Path) -> WordNetCorpusReader:
@@ -67,19 +71,36 @@ def _english_wordnet(folder: Path) -> WordNetCorpusReader:
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        return EnglishWordNet(_allowed(folder), None)
+        return EnglishWordNet(_pointer(folder), None)
 
 
-def _allowed(folder: Path) -> Any:
-    """NLTK reads only below the folders on its data path."""
+def _pointer(folder: Path) -> Any:
+    """Given a string, NLTK would take a path with ".zip" anywhere in it for an archive."""
+    from nltk.data import FileSystemPathPointer
+
+    return FileSystemPathPointer(str(_readable(folder)))
+
+
+def _readable(folder: Path) -> Path:
+    """NLTK reads only below its data path, and nothing that is linked or that others can change."""
     import nltk.data
 
-    if not is_private(folder):
-        raise ResourceError(
-            f"NLTK will not read {folder}: it holds links, or files that others can change. "
-            "Delete that folder, and wsddb will make a private copy."
-        )
+    if not is_private([folder.parent.parent, folder.parent, folder, *folder.rglob("*")]):
+        folder = _private_copy(folder)
     if str(folder) not in nltk.data.path:
         nltk.data.path.append(str(folder))
-    # Given a string, it would take a path with ".zip" anywhere in it for an archive.
-    return nltk.data.FileSystemPathPointer(str(folder))
+    return folder
+
+
+@cache
+def _private_copy(folder: Path) -> Path:
+    """A copy for this run alone, since a shared cache is not ours to change."""
+    root = Path(tempfile.mkdtemp(prefix="wsddb-"))
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    corpora = root / "corpora"
+    corpora.mkdir(mode=0o700)
+    try:
+        copy_folder(folder, Workspace(root, corpora, SILENT))
+    except SourceError as error:
+        raise ResourceError(f"Cannot use {folder}: {error}") from error
+    return corpora / folder.name
