@@ -20,8 +20,8 @@ from wsddb.document import ROOT, Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
 from wsddb.formats.decoding import split_lines
+from wsddb.formats.ids import DocumentNamer
 from wsddb.formats.keys import check_keys, split_keys
-from wsddb.formats.names import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
 from wsddb.formats.tokens import Parsed, sentence_blocks, tidy_lemma
 
@@ -33,8 +33,8 @@ _FIELD_PARSERS = {
 """The other columns stay text: some are not used, and MISC may give `Sense` twice."""
 _annotation = itemgetter("lemma", "upos", "xpos", "deprel")
 
-Lines = list[tuple[int, str]]
-Token = tuple[str, bool, list[Word]]
+_SentenceLines = list[tuple[int, str]]
+_SurfaceToken = tuple[str, bool, list[Word]]
 """A form as the text has it, whether a space follows, and the words that it stands for."""
 
 
@@ -76,10 +76,10 @@ def _sentences(chunks: Iterable[str], source: Source) -> Iterator[Parsed]:
         yield Parsed(document, sentence, lines[0][0], text)
 
 
-def _paragraphs(chunks: Iterable[str], label: str) -> Iterator[Lines]:
+def _paragraphs(chunks: Iterable[str], label: str) -> Iterator[_SentenceLines]:
     """Yield each sentence's lines. Stray comments join the next sentence, or else the last."""
-    finished: Lines = []
-    lines: Lines = []
+    finished: _SentenceLines = []
+    lines: _SentenceLines = []
     has_words, size = False, 0
     for number, line in split_lines(chunks, label, limits.MARKUP_CHARACTERS):
         if line := line.strip("\ufeff ") if line.strip() else "":
@@ -96,10 +96,10 @@ def _paragraphs(chunks: Iterable[str], label: str) -> Iterator[Lines]:
     yield from filter(None, last)
 
 
-def _words(lines: Lines, label: str) -> tuple[list[Word], list[Token]]:
+def _words(lines: _SentenceLines, label: str) -> tuple[list[Word], list[_SurfaceToken]]:
     words: list[Word] = []
     numbers: list[int] = []
-    tokens: list[Token] = []
+    tokens: list[_SurfaceToken] = []
     range_end = width = 0
     for number, line in lines:
         if line.startswith("#"):
@@ -174,7 +174,7 @@ def _check_tree(words: list[Word], numbers: list[int], label: str) -> None:
             raise InputError(label, "the heads form a cycle", numbers[index])
 
 
-def _align(tokens: list[Token], text: str) -> bool:
+def _align(tokens: list[_SurfaceToken], text: str) -> bool:
     """Set the words' offsets in a text, and say whether it is made of exactly these tokens."""
     position = 0
     for form, _, words in tokens:

@@ -11,7 +11,7 @@ from conllu import Metadata, Token, TokenList
 
 from wsddb.document import ROOT, Block, Sentence, TaggedBlock, Word
 from wsddb.formats.conllu import comments_of, is_sense
-from wsddb.formats.inert import safe_writer
+from wsddb.formats.rows import safe_writer
 
 _MISC = 9
 

@@ -11,7 +11,7 @@ from wsddb.document import Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
 from wsddb.formats.decoding import decode, split_lines
-from wsddb.formats.id_table import IdTable
+from wsddb.formats.ids import IdTable
 from wsddb.formats.sources import ReadOptions, Source, file_source
 from wsddb.resources import nltk_corpus
 

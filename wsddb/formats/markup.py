@@ -17,14 +17,14 @@ _SECOND_ROOT = expat.errors.codes[expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT]
 
 def elements(chunks: Iterable[str], label: str) -> Iterator[Element]:
     """Yield each tag. Several roots may follow each other, as in files joined with cat."""
-    parser = _Parser(label, 0)
+    parser = _RootParser(label, 0)
     previous, since_tag = b"", 0
     for chunk in chain(chunks, [None]):
         data = (chunk or "").encode(errors="replace")
         recent, previous = previous + data, data
         while unread := parser.feed(data, is_last=chunk is None):
             yield from parser.found
-            parser, data = _Parser(label, parser.line - 1), recent[-unread:]
+            parser, data = _RootParser(label, parser.line - 1), recent[-unread:]
         since_tag = 0 if parser.found else since_tag + len(data)
         if since_tag > limits.MARKUP_CHARACTERS:
             raise InputError(label, limits.LONG_MARKUP, parser.line)
@@ -32,7 +32,7 @@ def elements(chunks: Iterable[str], label: str) -> Iterator[Element]:
         parser.found.clear()
 
 
-class _Parser:
+class _RootParser:
     """Collects the tags of one root element in `found`."""
 
     def __init__(self, label: str, lines_before: int) -> None:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from wsddb.document import Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
+from wsddb.formats.ids import DocumentNamer
 from wsddb.formats.keys import KeyFile, check_keys
 from wsddb.formats.markup import elements
-from wsddb.formats.names import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
 from wsddb.formats.tokens import Parsed, sentence_blocks, surface, tidy_lemma, universal_pos
 

@@ -11,10 +11,9 @@ from wsddb.document import Block
 from wsddb.errors import InputError
 from wsddb.formats.conllu import read_conllu
 from wsddb.formats.decoding import decode
-from wsddb.formats.delimited import read_csv
-from wsddb.formats.jsonl import read_jsonl
 from wsddb.formats.penn import read_ptb
 from wsddb.formats.raganato import read_raganato
+from wsddb.formats.records import read_csv, read_jsonl
 from wsddb.formats.semcor import read_semcor
 from wsddb.formats.senseval import read_senseval
 from wsddb.formats.sources import ReadOptions, Source

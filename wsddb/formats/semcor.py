@@ -13,7 +13,7 @@ from functools import lru_cache
 from wsddb.document import Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
-from wsddb.formats.names import DocumentNamer
+from wsddb.formats.ids import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
 from wsddb.formats.tokens import Parsed, sentence_blocks, surface, tidy_lemma
 

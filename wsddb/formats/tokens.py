@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import quote
 
 from wsddb.document import BLOCK_WORDS, Block, Document, Sentence, Word
 from wsddb.errors import InputError
@@ -13,7 +12,6 @@ from wsddb.formats import limits
 from wsddb.formats.text import BLOCK_CHARACTERS, storable
 
 _JOINING_UNDERSCORE = re.compile(r"(?<=[^_])_(?=[^_])")
-_UNFIT_FOR_ID = re.compile(r"\s|%|^#|!!")
 # Raganato's tags are the universal ones of 2012, and older files have WordNet's letters.
 _UPOS = {
     **{".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"},
@@ -45,12 +43,6 @@ def tidy_lemma(lemma: str) -> str:
 
 def universal_pos(tag: str) -> str:
     return _UPOS.get(tag.upper(), tag.upper())
-
-
-def instance_id(document: str, sentence: int, position: int) -> str:
-    """Make up a word's id, in a form that a key file can hold."""
-    name = _UNFIT_FOR_ID.sub(lambda found: quote(found[0]), document)
-    return f"{name}.s{sentence:03}.t{position:03}"
 
 
 def sentence_blocks(sentences: Iterable[Parsed], label: str) -> Iterator[Block]:

@@ -8,13 +8,12 @@ from collections.abc import Iterable, Iterator
 from wsddb.document import Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
+from wsddb.formats.ids import DocumentNamer, instance_id
 from wsddb.formats.keys import check_keys, split_keys
 from wsddb.formats.markup import elements
-from wsddb.formats.names import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
 from wsddb.formats.tokens import (
     Parsed,
-    instance_id,
     sentence_blocks,
     surface,
     tidy_lemma,

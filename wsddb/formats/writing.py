@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import json
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import cache
 from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any, TextIO
 
 from wsddb.document import Tag, TaggedBlock
 from wsddb.formats.conllu_writer import write_conllu
-from wsddb.formats.key_writer import write_key
-from wsddb.formats.page import write_html
-from wsddb.formats.rows import unknown_format, write_rows
+from wsddb.formats.ids import instance_id
+from wsddb.formats.rows import safe_writer, table_cell, unknown_format, write_rows, write_table
 from wsddb.formats.sources import STDIN
-from wsddb.formats.table import table_cell, write_table
 
 TAG_FIELDS = (
     "document",
@@ -88,12 +88,81 @@ def _record(tag: Tag) -> dict[str, Any]:
     return record
 
 
+def _write_key(blocks: Iterable[TaggedBlock], out: TextIO) -> None:
+    """A line of `instance-id sense-key` for each instance, or else for each tagged word."""
+    write = safe_writer(out)
+    for _, document_blocks in groupby(blocks, lambda tagged: tagged.block.document):
+        with tempfile.SpooledTemporaryFile(1 << 20, "w+", encoding="utf-8") as held:
+            has_ids = False
+            for block, first_sentence, tags in document_blocks:
+                sentences = block.sentences
+                has_ids = has_ids or any(word.id for each in sentences for word in each.words)
+                if has_ids:
+                    for tag in tags:
+                        if id := sentences[tag.sentence - first_sentence].words[tag.position].id:
+                            write(f"{id} {tag.sense_key}\n")
+                elif tags:
+                    # A corpus that numbers its sentences may yet mark instances in a later block.
+                    (held.write if sentences[0].id else write)(_made_up_keys(tags))
+            held.seek(0)
+            for line in () if has_ids else held:
+                write(line)
+
+
+def _made_up_keys(tags: list[Tag]) -> str:
+    lines = (f"{instance_id(t.document, t.sentence, t.position)} {t.sense_key}\n" for t in tags)
+    return "".join(lines)
+
+
+def _write_html(blocks: Iterable[TaggedBlock], out: TextIO) -> None:
+    write = safe_writer(out)
+    for piece in _render("page.html", blocks):
+        write(piece)
+
+
+def html_fragment(blocks: Iterable[TaggedBlock]) -> str:
+    """The text with its tags, for a notebook or another page."""
+    return "".join(_render("text.html", blocks))
+
+
+def _render(template: str, blocks: Iterable[TaggedBlock]) -> Iterator[str]:
+    by_document = groupby(blocks, lambda tagged: tagged.block.document)
+    documents = ((document, _pieces(some)) for document, some in by_document)
+    return _templates().get_template(template).generate(documents=documents)
+
+
+@cache
+def _templates() -> Any:
+    from jinja2 import Environment, PackageLoader
+
+    loader = PackageLoader("wsddb.formats")
+    return Environment(loader=loader, autoescape=True, keep_trailing_newline=True)
+
+
+def _pieces(blocks: Iterable[TaggedBlock]) -> Iterator[tuple[str, str, str]]:
+    """Stretches of text, each with its part of speech and senses if it is a tagged word."""
+    for block, _, tags in blocks:
+        done = block.start
+        parts = [(span, tag) for tag in tags for span in tag.spans]
+        for (start, end), tag in sorted(parts, key=lambda part: part[0]):
+            if start < done:  # the words of a contraction can share one span
+                continue
+            senses = "\n".join(
+                f"{sense.sense_key} ({sense.confidence:.0%}): {sense.definition}"
+                for sense in tag.alternatives or (tag,)
+            )
+            yield block.slice(done, start), "", ""
+            yield block.slice(start, end), tag.pos, senses
+            done = end
+        yield block.text[done - block.start :], "", ""
+
+
 _WRITERS = {
     "table": _write_table,
     "jsonl": _write_jsonl,
     "csv": _write_csv,
     "conllu": write_conllu,
-    "key": write_key,
-    "html": write_html,
+    "key": _write_key,
+    "html": _write_html,
 }
 OUTPUT_FORMATS = tuple(_WRITERS)

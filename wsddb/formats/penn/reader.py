@@ -10,7 +10,7 @@ from wsddb.document import ROOT, Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
 from wsddb.formats.decoding import split_lines
-from wsddb.formats.names import DocumentNamer
+from wsddb.formats.ids import DocumentNamer
 from wsddb.formats.penn.heads import combine
 from wsddb.formats.penn.phrases import Phrase
 from wsddb.formats.sources import ReadOptions, Source
