@@ -155,7 +155,7 @@ class Tag:
 
     def to_nltk(self, wordnet: Any = None) -> Any:
         """The sense's synset, from your NLTK reader of WordNet 3.0 or else from wsddb's own."""
-        from wsddb.resources.synsets import nltk_synset
+        from wsddb.resources.nltk_readers import nltk_synset
 
         return nltk_synset(self.pos, self.offset, wordnet)
 

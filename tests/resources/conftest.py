@@ -1,4 +1,4 @@
-"""A machine with nothing installed, and loopback stand-ins for the makers and conda-forge."""
+"""A machine with nothing and loopback stand-ins for the makers and conda-forge."""
 
 import hashlib
 import io
@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from wsddb.progress import Progress
-from wsddb.resources import corpora, download, installed, parser
+from wsddb.resources import corpora, download, parser
 
 
 class Sources(ThreadingHTTPServer):
@@ -104,7 +104,7 @@ def sources(tmp_path, monkeypatch):
     monkeypatch.setattr(parser, "WHEEL_URL", f"{server.url}/spacy/model.whl")
     monkeypatch.setattr(download, "BACKOFF", 0)
     monkeypatch.setattr(parser, "find_spec", lambda name: None)
-    monkeypatch.setattr(installed, "_usual", lambda: [str(tmp_path / "usual")])
+    monkeypatch.setattr(corpora, "_usual", lambda: [str(tmp_path / "usual")])
     if "nltk.data" in sys.modules:
         monkeypatch.setattr(sys.modules["nltk.data"], "path", [])
     # The default on many desktops, and the one under which NLTK refuses carelessly written files.

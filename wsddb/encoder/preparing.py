@@ -12,9 +12,8 @@ import numpy as np
 
 from wsddb.encoder.shipped import BASE_WEIGHTS, SHIPPED, TOKENIZER, Manifest, adapt, read_tensors
 from wsddb.progress import SILENT, Progress
-from wsddb.resources.cache import Resource, Source, SourceError, Workspace
+from wsddb.resources.cache import Fetcher, Resource, SourceError, Workspace, cache_folder
 from wsddb.resources.download import download
-from wsddb.resources.folders import cache_folder
 
 HUB = "https://huggingface.co"
 GRAPH, WORDS, POSITIONS = "encoder.onnx", "words.npy", "positions.npy"
@@ -44,7 +43,7 @@ def prepare(weights: Path = SHIPPED, progress: Progress = SILENT) -> None:
     named = os.environ.get("WSDDB_ENCODER")
     folder = Path(named).expanduser() if named else None
     label = str(folder or "the Hugging Face hub")
-    sources: dict[str, Source] = {label: partial(_build, weights, manifest, folder)}
+    sources: dict[str, Fetcher] = {label: partial(_build, weights, manifest, folder)}
     remedy = (
         f"Save {' and '.join(manifest.checksums)} from "
         f"{HUB}/{manifest.model}/tree/{manifest.revision} in a folder and set "

@@ -1,18 +1,36 @@
-"""Filling a folder of the cache from the first source that works.
+"""wsddb's folders, and filling the cache from the first source that works.
 
-A folder is built in a workspace and renamed into place, so one that exists is whole.
+A resource is built in a workspace and renamed into place, so one that exists is whole.
 """
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
+
 from wsddb.errors import ResourceError
 from wsddb.progress import Progress
+
+
+def cache_folder() -> Path:
+    """The folder for what can be fetched again."""
+    return _chosen("WSDDB_CACHE") or platformdirs.user_cache_path("wsddb", appauthor=False)
+
+
+def data_folder() -> Path:
+    """The folder of the default database."""
+    return _chosen("WSDDB_DATA") or platformdirs.user_data_path("wsddb", appauthor=False)
+
+
+def _chosen(variable: str) -> Path | None:
+    value = os.environ.get(variable)
+    return Path(value).expanduser().absolute() if value else None
 
 
 class SourceError(Exception):
@@ -26,7 +44,7 @@ class Workspace:
     progress: Progress
 
 
-Source = Callable[[Workspace], None]
+Fetcher = Callable[[Workspace], None]
 
 
 def is_filled(folder: Path) -> bool:
@@ -40,7 +58,7 @@ def is_filled(folder: Path) -> bool:
 class Resource:
     title: str
     folder: Path  # Its place in the cache.
-    sources: Mapping[str, Source]  # By the name that a message gives each, in the order tried.
+    sources: Mapping[str, Fetcher]  # By the name that a message gives each, in the order tried.
     remedy: str  # What to do when all of them fail.
     is_whole: Callable[[Path], bool] = is_filled
 

@@ -1,20 +1,21 @@
-"""NLTK's corpora, WordNet among them, as plain folders."""
+"""NLTK's corpora, WordNet among them, found or fetched without importing NLTK."""
 
 from __future__ import annotations
 
 import os
 import re
+import stat
+import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from xml.etree import ElementTree
 
 from wsddb.errors import ResourceError
 from wsddb.progress import SILENT, Progress
-from wsddb.resources.cache import Resource, Source, SourceError, Workspace, is_filled
-from wsddb.resources.conda import CondaPackage
+from wsddb.resources.archives import CondaPackage, copy_folder, unzip
+from wsddb.resources.cache import Fetcher, Resource, SourceError, Workspace, cache_folder, is_filled
 from wsddb.resources.download import download, stream
-from wsddb.resources.folders import cache_folder
-from wsddb.resources.installed import is_private, is_whole_wordnet_30, nltk_data_folders
-from wsddb.resources.unpack import copy_folder, unzip
 
 NLTK_URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages"
 CONDA_PACKAGE = CondaPackage(
@@ -29,6 +30,17 @@ CONDA_PACKAGE = CondaPackage(
 # so all are kept whenever it is opened, and it need not be kept or fetched again.
 USUAL_CORPORA = ("wordnet", "semcor", "brown", "reuters", "senseval", "gutenberg")
 
+_WORDNET_FILES = (
+    "lexnames",
+    "index.sense",
+    "cntlist.rev",
+    *(
+        name
+        for pos in ("noun", "verb", "adj", "adv")
+        for name in (f"index.{pos}", f"data.{pos}", f"{pos}.exc")
+    ),
+)
+
 
 def nltk_corpus(name: str, progress: Progress = SILENT) -> Path:
     """The folder of the corpus that NLTK's data calls `name`, fetched if need be."""
@@ -39,7 +51,7 @@ def nltk_corpus(name: str, progress: Progress = SILENT) -> Path:
         title, is_whole = "WordNet 3.0", is_whole_wordnet_30
     else:
         title, is_whole = f"NLTK's corpus {name}", is_filled
-    sources: dict[str, Source] = {}
+    sources: dict[str, Fetcher] = {}
     for root in nltk_data_folders():
         folder, archive = root / "corpora" / name, root / "corpora" / f"{name}.zip"
         if folder != target and is_filled(folder):
@@ -60,11 +72,9 @@ def nltk_corpus(name: str, progress: Progress = SILENT) -> Path:
 
 def _from_makers(name: str, workspace: Workspace) -> None:
     # The makers replace archives in place, so only their index knows the current checksums.
-    from lxml import etree
-
     try:
-        index = etree.fromstring(b"".join(stream(f"{NLTK_URL}/index.xml")))
-    except etree.XMLSyntaxError:
+        index = ElementTree.fromstring(b"".join(stream(f"{NLTK_URL}/index.xml")))
+    except ElementTree.ParseError:
         index = None
     # A proxy may answer with a page of its own.
     if index is None or index.tag != "nltk_data":
@@ -77,3 +87,49 @@ def _from_makers(name: str, workspace: Workspace) -> None:
     url = f"{NLTK_URL}/packages/corpora/{name}.zip"
     archive = download(url, checksum, int(entry.get("size", 0)) or None, workspace)
     unzip(archive, "", name, workspace)
+
+
+def nltk_data_folders() -> list[Path]:
+    """The folders that NLTK searches, in its order."""
+    chosen = os.environ.get("NLTK_DATA", "").split(os.pathsep)
+    # A program that has imported NLTK may have added to its path.
+    added = getattr(sys.modules.get("nltk.data"), "path", [])
+    folders = (Path(str(entry)) for entry in [*chosen, *added, *_usual()] if entry)
+    # Unlike Path's method, this one copes with an account that has no home folder.
+    expanded = (Path(os.path.expanduser(folder)).absolute() for folder in folders)  # noqa: PTH111
+    return list(dict.fromkeys(expanded))
+
+
+def _usual() -> list[str]:
+    parents = ["~", sys.prefix, f"{sys.prefix}/share", f"{sys.prefix}/lib"]
+    if os.name == "nt":
+        parents += [os.environ.get("APPDATA", "C:"), "C:", "D:", "E:"]
+    else:
+        parents += ["/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib"]
+    return [f"{parent}/nltk_data" for parent in parents]
+
+
+def is_whole_wordnet_30(folder: Path) -> bool:
+    """Sense keys and offsets differ between versions, and SemCor's are those of 3.0."""
+    try:
+        with (folder / "data.adj").open("rb") as file:
+            is_30 = b"WordNet 3.0 Copyright" in file.read(4096)
+    except OSError:
+        return False
+    return is_30 and all((folder / name).is_file() for name in _WORDNET_FILES)
+
+
+def is_private(paths: Iterable[Path]) -> bool:
+    """Whether NLTK will read these: it refuses links, and what others could have changed."""
+    return os.name != "posix" or all(_is_private(path.lstat()) for path in paths)
+
+
+def _is_private(status: os.stat_result) -> bool:
+    is_plain = stat.S_ISDIR(status.st_mode) or (
+        stat.S_ISREG(status.st_mode) and status.st_nlink == 1
+    )
+    is_shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    is_readable = status.st_uid == os.geteuid() or (
+        status.st_uid == 0 and bool(status.st_mode & stat.S_IROTH)
+    )
+    return is_plain and is_readable and not is_shared

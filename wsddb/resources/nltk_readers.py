@@ -7,6 +7,7 @@ import copy
 import re
 import shutil
 import tempfile
+import threading
 import warnings
 from functools import cache
 from importlib import import_module
@@ -15,13 +16,14 @@ from typing import TYPE_CHECKING, Any
 
 from wsddb.errors import ResourceError
 from wsddb.progress import SILENT, Progress
+from wsddb.resources.archives import copy_folder
 from wsddb.resources.cache import SourceError, Workspace
-from wsddb.resources.corpora import nltk_corpus
-from wsddb.resources.installed import is_private
-from wsddb.resources.unpack import copy_folder
+from wsddb.resources.corpora import is_private, nltk_corpus
 
 if TYPE_CHECKING:
     from nltk.corpus.reader import CorpusReader, WordNetCorpusReader
+
+_lock = threading.Lock()  # the reader seeks in files that all its users share
 
 
 def open_wordnet(progress: Progress = SILENT) -> WordNetCorpusReader:
@@ -104,3 +106,12 @@ def _private_copy(folder: Path) -> Path:
     except SourceError as error:
         raise ResourceError(f"Cannot use {folder}: {error}") from error
     return corpora / folder.name
+
+
+_shared_wordnet = cache(open_wordnet)
+
+
+def nltk_synset(pos: str, offset: int, wordnet: Any = None) -> Any:
+    with _lock:
+        reader = _shared_wordnet() if wordnet is None else wordnet
+        return reader.synset_from_pos_and_offset(pos, offset)

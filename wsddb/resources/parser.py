@@ -7,11 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from wsddb.progress import SILENT, Progress
-from wsddb.resources.cache import Resource, Source, Workspace, is_filled
-from wsddb.resources.conda import CondaPackage
+from wsddb.resources.archives import CondaPackage, unzip
+from wsddb.resources.cache import Fetcher, Resource, Workspace, cache_folder, is_filled
 from wsddb.resources.download import download
-from wsddb.resources.folders import cache_folder
-from wsddb.resources.unpack import unzip
 
 PACKAGE = "en_core_web_sm"
 MODEL = f"{PACKAGE}-3.8.0"
@@ -33,7 +31,7 @@ def parser_model(progress: Progress = SILENT) -> Path:
     if installed := _installed():
         return installed
     target = cache_folder() / "spacy" / MODEL
-    sources: dict[str, Source] = {
+    sources: dict[str, Fetcher] = {
         "spaCy's download": _from_makers,
         "conda-forge": partial(CONDA_PACKAGE.unpack, [MODEL]),
     }
