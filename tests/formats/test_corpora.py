@@ -120,7 +120,8 @@ def test_a_lexical_sample_has_a_document_for_each_instance(load, refusal):
 
 
 def test_senseval_all_words_with_its_key_file(words, tmp_path):
-    content = '<corpus><text id="d">An <head id="d.t1">owl</head> <head id="d.t2">sat</head></text></corpus>'
+    content = """<corpus><text id="d">An <head id="d.t1">owl</head>
+    <head id="d.t2">sat</head></text></corpus>"""
     (tmp_path / "key").write_text("d d.t1 owl%1:05:00::\nd d.t2 U\n")
     assert [(w.text, w.id, w.keys) for w in words("a.xml", content, keys=tmp_path / "key")] == [
         ("An", "", ()),

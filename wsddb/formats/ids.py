@@ -14,7 +14,7 @@ _UNFIT_FOR_ID = re.compile(r"\s|%|^#|!!")
 
 
 class IdTable:
-    """A mapping of strings in a temporary file, so that memory stays flat however many there are."""
+    """A mapping of strings in a temporary file, so that memory stays flat."""
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("", check_same_thread=False)

@@ -67,7 +67,7 @@ def _stem(word: str) -> str:
 
 @cache
 def _irregular_forms() -> dict[str, list[str]]:
-    lemmas = defaultdict(list)
+    lemmas: dict[str, list[str]] = defaultdict(list)
     for file in nltk_corpus("wordnet").glob("*.exc"):
         for line in file.read_text(encoding="utf-8").splitlines():
             form, _, bases = line.partition(" ")
