@@ -41,7 +41,7 @@ UFSAC = """<corpus><document id="a"><paragraph><sentence>
 LEXICAL_SAMPLE = """<corpus><lexelt item="owl.n"><instance id="owl.1">
 <answer instance="owl.1" senseid="owl%1:05:00::"/><answer instance="owl.1" senseid="P"/>
 <context>Dr. Lee didn't stir. Two <head>owls</head> hooted, twice.</context></instance>
-<instance id="owl.2"><context><head>Owl</head> eggs are round .</context></instance>
+<instance id="owl.2"><context><head>Owl</head> eggs are nai\u0308ve .</context></instance>
 </lexelt></corpus>
 """
 
@@ -110,6 +110,7 @@ def test_a_lexical_sample_has_a_document_for_each_instance(load, refusal):
     first, second = load("a.xml", LEXICAL_SAMPLE)
     assert (first.document.name, second.document.name) == ("owl.1", "owl.2")
     assert first.text == "Dr . Lee did n't stir .\nTwo owls hooted , twice ."
+    assert second.text == "Owl eggs are nai\u0308ve ."
     marked = [w for b in (first, second) for s in b.sentences for w in s.words if w.id]
     assert [(w.text, w.lemma, w.upos, w.id, w.keys) for w in marked] == [
         ("owls", "owl", "NOUN", "owl.1", ("owl%1:05:00::",)),

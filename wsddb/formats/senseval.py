@@ -18,7 +18,10 @@ from wsddb.formats.sources import ReadOptions, Source
 from wsddb.formats.tokens import Parsed, sentence_blocks, surface, tidy_lemma, universal_pos
 
 # Some of these files set punctuation and clitics apart, and some do not.
-_TOKEN = re.compile(r"n't|\w+(?=n't)|'\w{1,2}\b|(?:[A-Z]\.){2,}|\w+(?:[-.,&/]\w+)*|(\S)\1*")
+_WORD = r"[\w\u0300-\u036f]+"  # an accent may be a character of its own
+_TOKEN = re.compile(
+    rf"n't|\w+(?=n't)|'\w\w?\b|(?:[A-Z]\.){{2,}}|{_WORD}(?:[-.,&/]{_WORD})*|(\S)\1*"
+)
 _TITLES = ("Mr", "Mrs", "Ms", "Dr", "St")
 
 
