@@ -10,14 +10,15 @@ from pathlib import Path
 import pytest
 
 from tests.support.reference import reference
+from wsddb.encoder.shipped import SHIPPED, Manifest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # These need a server, minutes of parsing or a file of the reader's own. Their commands have tests.
-NOT_RUN = re.compile(
-    r"postgresql:|--scheduler|nltk:|\bserve\b|\bevaluate\b|en_core_web_sm|\bPool\b"
-)
+NOT_RUN = re.compile(r"postgresql:|--scheduler|nltk:|\bserve\b|\bevaluate\b|\bPool\b")
+# The README's install gives a user none of these, though a developer may have them.
+NOT_INSTALLED = ["en_core_web_sm", "dask", "distributed", "fastapi", "lxml", "pandas", "torch"]
 
 
 def examples(page, language):
@@ -28,9 +29,13 @@ def examples(page, language):
 @pytest.fixture(scope="module")
 def run(full_location, tmp_path_factory):
     folder = tmp_path_factory.mktemp("docs")
+    site = tmp_path_factory.mktemp("site")
+    hiding = f"import sys; sys.modules.update(dict.fromkeys({NOT_INSTALLED}))"
+    (site / "sitecustomize.py").write_text(hiding)
     environment = {
         **os.environ,
         "WSDDB_DB": str(shutil.copyfile(full_location, folder / "copy.sqlite")),
+        "PYTHONPATH": os.pathsep.join([str(site), str(ROOT)]),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
     }
 
@@ -77,3 +82,9 @@ def test_links_lead_to_files_and_headings(page):
 
 def test_the_command_reference_is_current():
     assert (ROOT / "docs" / "cli.md").read_text(encoding="utf-8") == reference()
+
+
+def test_the_offline_recipe_fetches_the_encoder_that_is_shipped():
+    manifest = Manifest.read(SHIPPED)
+    files = f"{manifest.model}/resolve/{manifest.revision}/{{{','.join(manifest.checksums)}}}"
+    assert files in (ROOT / "docs" / "resources.md").read_text(encoding="utf-8")
