@@ -52,6 +52,14 @@ def test_a_quoted_password_is_hidden_whole(password):
     assert hide_passwords(f"password='{quoted}' dbname=d") == "password=*** dbname=d"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["postgresql://ann: Q://Q@host", "postgresql://a@h:1/db&password=Q@Q", "ann:Qpwd=Q@host"],
+)
+def test_a_password_may_look_like_another_form(text):
+    assert "Q" not in hide_passwords(text)
+
+
 def test_two_urls_stay_two():
     hidden = hide_passwords("from postgresql://a:x@one/db to postgresql://b:y@two/db")
     assert hidden == "from postgresql://a:***@one/db to postgresql://b:***@two/db"

@@ -11,17 +11,18 @@ from wsddb.resources import data_folder
 # Nothing says where a badly written password ends, so each pattern takes the most that it could be.
 _PASSWORDS = (
     # In a URL, even one that has lost a colon or a slash: up to the last @ before the next URL.
-    re.compile(r"(?i)((?:://|postgres[\w+]*+(?::/*+|/++))[^\s:/\[]*+:)(?:(?!\s\S*://).)+(?=@)"),
-    # With no scheme, as in me:secret@host. A drive letter is no user.
     re.compile(
-        r"((?<![\w.+-])(?![A-Za-z]:[\\/]|(?i:postgres)[\w+]*:\S*:)[\w.+-]++:(?!//))\S+(?=@)"
+        r"(?i)(?:://|postgres[\w+]*+(?::/*+|/++))[^\s:/\[]*+:"
+        r"((?:(?!\s\W?(?:postgres|http)[\w+]*://).)+)@"
     ),
+    # With no scheme, as in me:secret@host. A drive letter is no user.
+    re.compile(r"(?i)(?<![\w.+-])(?![a-z]:[\\/]|postgres[\w+]*:\S*:)[\w.+-]++:(?!//)(\S{1,999})@"),
     # With no host, where it stands in a port's place.
-    re.compile(r"(://[^\s:/@\[]*+:)(?!\S*@|\d+(?:[/,?]|\W*(?:\s|$)))\S+"),
-    # In a query string or a connection string.
+    re.compile(r"://[^\s:/@\[]*+:(?!\S*@|\d+(?:[/,?]|\W*(?:\s|$)))(\S+)"),
+    # In a query string or a connection string, where it may be quoted.
     re.compile(
-        r"""(?i)((?:password|passwd|pwd)[ \t]*(?:=|%3D)[ \t]*)"""
-        r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|['"].*)?(?:\\.|\S)*"""
+        r"(?i)(?:password|passwd|pwd)[ \t]*(?:=|%3D)[ \t]*"
+        r"""((?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|['"].*)?(?:\\.|\S)*)"""
     ),
 )
 
@@ -37,6 +38,11 @@ def default_database() -> Path:
 
 def hide_passwords(text: str) -> str:
     """Put *** in place of each password in a text, however badly its URL was written."""
-    for pattern in _PASSWORDS:
-        text = pattern.sub(r"\1***", text)
-    return text
+    # All the patterns search the original text, since one's mask could hide another's cue.
+    spans = sorted(found.span(1) for pattern in _PASSWORDS for found in pattern.finditer(text))
+    shown, done = [], 0
+    for start, end in spans:
+        if start > done:
+            shown.append(text[done:start] + "***")
+        done = max(done, end)
+    return "".join(shown) + text[done:]
