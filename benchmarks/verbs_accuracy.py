@@ -120,7 +120,7 @@ def pseudo(news: str) -> None:
 
 
 def semcor(news: str, tagged: str) -> None:
-    scores: dict[str, list[evaluate.Score]] = {rule: [] for rule in RULES}
+    scores: dict[str, list[evaluate.VerbScore]] = {rule: [] for rule in RULES}
     with (
         wsddb.open(news) as db,
         wsddb.open(tagged) as gold,
@@ -169,7 +169,7 @@ def serve(news: str) -> None:
             report({r: evaluate.score_key(db.store, blocks, r) for r in RULES})
 
 
-def report(scores_by_rule: dict[str, list[evaluate.Score]]) -> None:
+def report(scores_by_rule: dict[str, list[evaluate.VerbScore]]) -> None:
     """Each verb counts equally."""
     rows = []
     for rule, scores in scores_by_rule.items():

@@ -81,7 +81,8 @@ def test_missing_weights_are_reported(tmp_path):
 
 def test_sense_vectors_need_no_heavy_library():
     code = (
-        "import sys, wsddb.encoder as e; e.StartingVectors(); e.preparing.is_prepared();"
+        "import sys; from wsddb.encoder import model as m, preparing as p; "
+        "m.StartingVectors(); p.is_prepared();"
         "print(*{'onnx', 'onnxruntime', 'huggingface_hub', 'tokenizers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""

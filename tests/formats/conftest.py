@@ -1,8 +1,9 @@
 import io
+from dataclasses import replace
 
 import pytest
 
-from wsddb.document import Tag, TaggedBlock
+from wsddb.document import Tag
 from wsddb.errors import InputError
 from wsddb.formats import ReadOptions, find_sources, read, write_tags
 
@@ -62,7 +63,7 @@ def tag():
                 for position, word in enumerate(sentence.words)
                 if word.text in senses
             ]
-            tagged.append(TaggedBlock(block, number, tags))
+            tagged.append(replace(block, first_sentence=number, tags=tags))
             number += len(block.sentences)
         return tagged
 

@@ -1,7 +1,11 @@
+import io
+
 import conllu
 import pytest
 
+from wsddb.analysis.relations import find_relations
 from wsddb.document import ROOT, Block, Document, Sentence, Word
+from wsddb.formats import write_tags
 
 
 def tabbed(text):
@@ -12,7 +16,7 @@ def tabbed(text):
 TREEBANK = tabbed("""# newdoc id = owls
 # sent_id = s1
 # text = Owls  don't hunt.
-1 Owls Owl NOUN NNS Number=Plur 4 nsubj 4:nsubj Sense=old%1:05:00::|Note=x
+1 Owls Owl NOUN NNS Number=Plur 4 nsubj 4:nsubj Sense=owl%1:18:00::|Note=x
 2-3 don't _ _ _ _ _ _ _ _
 2 do do AUX VBP _ 4 aux _ Sense=do%2:41:01::
 3 n't not PART RB _ 4 advmod _ _
@@ -44,7 +48,7 @@ def test_reading(load):
         ("hunt", "hunt", ROOT, "root"),
         (".", ".", 3, "punct"),
     ]
-    assert (words[0].keys, words[0].upos, words[0].tag) == (("old%1:05:00::",), "NOUN", "NNS")
+    assert (words[0].keys, words[0].upos, words[0].tag) == (("owl%1:18:00::",), "NOUN", "NNS")
     assert (mice.document.name, mice.text) == ("a.conllu:2", "Mice!")
     assert [word.head for word in mice.sentences[0].words] == [None, None]
 
@@ -55,11 +59,25 @@ def test_a_text_comment_that_does_not_match_is_not_used(load):
 
 def test_a_round_trip_changes_only_the_senses(load, tag, written):
     expected = (
-        TREEBANK.replace("Sense=old%1:05:00::|Note=x", "Note=x|Sense=owl%1:05:00::")
+        TREEBANK.replace("Sense=owl%1:18:00::|Note=x", "Note=x|Sense=owl%1:05:00::")
         .replace("Sense=do%2:41:01::", "_")
         .replace("root\t_\tSpaceAfter=No", "root\t_\tSpaceAfter=No|Sense=hunt%2:33:00::")
     )
     assert written(tag(load("a.conllu", TREEBANK), SENSES), "conllu") == expected
+
+
+@pytest.mark.parametrize("name", ["a.conllulex", "a.cupt", "no suffix"])
+def test_columns_past_the_tenth_are_kept(load, tag, written, name):
+    content = tabbed(
+        "1 Owls owl NOUN NNS _ 2 nsubj _ _ N x\n2 fly fly VERB VB _ 0 root _ _ V y\n\n"
+    )
+    expected = content.replace("_\tN", "Sense=owl%1:05:00::\tN")
+    assert written(tag(load(name, content), SENSES), "conllu") == expected
+
+
+def test_columns_in_another_order_are_refused(refusal):
+    content = "# global.columns = ID LEMMA FORM\n" + TREEBANK
+    assert "line 1: global.columns must begin" in refusal("a.conllup", content)
 
 
 def test_two_files_stay_two_documents(load, tag, written):
@@ -87,6 +105,43 @@ def test_analysed_text_is_written_so_that_it_reads_back(load, tag, written):
 
 
 @pytest.mark.parametrize(
+    ("text", "given", "lemma", "upos"),
+    [
+        ("that", {"lemma": "that", "upos": "ADP", "label": "mark"}, "that", "SCONJ"),
+        ("of", {"lemma": "of", "upos": "ADP", "label": "prep"}, "of", "ADP"),
+        ("to", {"lemma": "to", "upos": "PART", "label": "mark"}, "to", "PART"),
+        ("to", {"lemma": "to", "upos": "AUX", "tag": "TO", "label": "aux"}, "to", "PART"),
+        ("New", {"lemma": "new_york", "parts": (0, 1), "pos": "n"}, "new", "_"),
+        ("Adam", {"lemma": "adam's_apple", "parts": (0, 1, 2), "pos": "n"}, "adam", "_"),
+        ("bit", {"lemma": "bite_off", "parts": (0, 1), "pos": "v"}, "bite", "_"),
+        ("e", {"lemma": "email", "parts": (0, 1, 2), "pos": "v"}, "e", "_"),
+        ("New York", {"lemma": "new_york", "pos": "n"}, "new_york", "_"),
+    ],
+)
+def test_a_token_is_written_with_its_own_lemma_and_class(tag, written, text, given, lemma, upos):
+    block = Block(Document("a"), 0, text, [Sentence([Word(text, 0, len(text), **given)])])
+    [[token]] = conllu.parse(written(tag([block], {}), "conllu"))
+    assert (token["lemma"], token["upos"]) == (lemma, upos)
+
+
+def test_lines_end_with_a_line_feed_on_windows_too(load, tag):
+    out = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="\r\n")
+    write_tags(tag(load("a.conllu", TREEBANK), SENSES), "conllu", out)
+    assert out.buffer.getvalue().endswith(b"# the end\n\n")
+    assert b"\r" not in out.buffer.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["nmod", "obl"])
+@pytest.mark.parametrize("subtype", ["unmarked", "tmod", "npmod"])
+def test_old_and_new_labels_of_a_bare_noun_phrase_give_one_role(kind, subtype):
+    words = [
+        Word("hunts", 0, 5, head=ROOT, label="root", pos="n"),
+        Word("tonight", 6, 13, head=0, label=f"{kind}:{subtype}", pos="n"),
+    ]
+    assert [relation.role for relation in find_relations(words)] == ["adverb"]
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("0\troot", "1\tacl", "line 4: the heads form a cycle"),
@@ -98,6 +153,7 @@ def test_analysed_text_is_written_so_that_it_reads_back(load, tag, written):
         ("2-3", "2-x", "line 5: the ID or HEAD is malformed"),
         ("\tAUX\t", " AUX ", "line 6: expected 10 columns"),
         ("\n\n# newdoc", "", "line 11: expected the ID 6, not '1'; is a blank line missing"),
+        ("\tAUX\t", "\t\tAUX\t", "line 6: expected 10 columns"),
         ("2-3", "2-7", "line 10: a range runs to word 7"),
     ],
 )

@@ -58,10 +58,27 @@ def test_an_empty_text_is_still_a_document():
     assert [block.text for block in token_blocks([], DOCUMENT)] == [""]
 
 
-def test_a_huge_token_is_refused(refusal):
-    assert refusal("a.txt", "Fine.\n" + "x" * 500_000).startswith(
-        "a.txt, line 2: a token is longer"
+@pytest.mark.parametrize("size", [4001, 100_020, 500_000])
+def test_a_huge_token_is_skipped_and_the_offsets_hold(load, caplog, size):
+    blocks = load("a.md", "Owls hunt.\n" + "x" * size + "\nMice hide.")
+    assert "".join(block.text for block in blocks) == "Owls hunt.\n" + " " * size + "\nMice hide."
+    [warning] = caplog.messages
+    assert "a.md, line 2: a token is longer" in warning
+
+
+def test_a_huge_token_costs_no_row_of_a_table(load):
+    blocks = load("a.csv", f"text\nOwls {'x' * 5000} hunt\nMice hide\n")
+    assert [block.text.split() for block in blocks] == [["Owls", "hunt"], ["Mice", "hide"]]
+
+
+@pytest.mark.parametrize("name", ["a.srt", "no suffix"])
+def test_subtitles_give_only_their_words(load, refusal, name):
+    cues = ["{\\an8}<i>Owls hunt</i>", '- <font color="red">At night?</font>\n-Yes.']
+    content = "".join(
+        f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{c}\n\n" for n, c in enumerate(cues)
     )
+    assert [block.text for block in load(name, content)] == ["Owls hunt\nAt night?\nYes.\n"]
+    assert "line 1: there is no timing" in refusal("a.srt", "Owls hunt.")
 
 
 def test_tokens_stay_as_given():

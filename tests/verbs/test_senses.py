@@ -149,7 +149,7 @@ def test_pseudo_verbs(news, rule):
 
 
 def test_totals_by_number_of_senses():
-    scores = [evaluate.Score(*row) for row in [("a", 3, 9, 8, 7, 5), ("b", 2, 4, 3, 2, 2)] * 2]
+    scores = [evaluate.VerbScore(*row) for row in [("a", 3, 9, 8, 7, 5), ("b", 2, 4, 3, 2, 2)] * 2]
     assert evaluate.by_number_of_senses(scores) == [
         ("all", 2, 8, 6, 4, 4),
         ("all", 3, 18, 16, 14, 10),

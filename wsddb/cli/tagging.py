@@ -16,7 +16,7 @@ import typer
 from wsddb.cli import options as o
 from wsddb.cli.learning import announce
 from wsddb.cli.options import input_blocks
-from wsddb.document import Block, Document, TaggedBlock
+from wsddb.document import Block, Document
 from wsddb.formats import (
     OUTPUT_FORMATS,
     ReadOptions,
@@ -62,7 +62,7 @@ def tag(
     reading = ReadOptions(from_, text_column, id_column, encoding)
 
     def write(blocks: Iterable[Block]) -> None:
-        write_tags((TaggedBlock(b, b.first_sentence, b.tags) for b in blocks), to, sys.stdout)
+        write_tags(blocks, to, sys.stdout)
 
     with (
         input_blocks(text, inputs, reading) as blocks,

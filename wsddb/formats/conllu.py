@@ -20,9 +20,10 @@ from wsddb.document import ROOT, Block, Sentence, Word
 from wsddb.errors import InputError
 from wsddb.formats import limits
 from wsddb.formats.decoding import split_lines
-from wsddb.formats.names import DocumentNamer
+from wsddb.formats.ids import DocumentNamer
+from wsddb.formats.keys import check_keys, split_keys
 from wsddb.formats.sources import ReadOptions, Source
-from wsddb.formats.tokens import Parsed, sentence_blocks, split_keys, tidy_lemma
+from wsddb.formats.tokens import Parsed, sentence_blocks, tidy_lemma
 
 _parse_id, _parse_head = lru_cache(1024)(parse_id_value), lru_cache(1024)(parse_int_value)
 _FIELD_PARSERS = {
@@ -32,8 +33,8 @@ _FIELD_PARSERS = {
 """The other columns stay text: some are not used, and MISC may give `Sense` twice."""
 _annotation = itemgetter("lemma", "upos", "xpos", "deprel")
 
-Lines = list[tuple[int, str]]
-Token = tuple[str, bool, list[Word]]
+_SentenceLines = list[tuple[int, str]]
+_SurfaceToken = tuple[str, bool, list[Word]]
 """A form as the text has it, whether a space follows, and the words that it stands for."""
 
 
@@ -59,6 +60,10 @@ def _sentences(chunks: Iterable[str], source: Source) -> Iterator[Parsed]:
     for lines in _paragraphs(chunks, source.label):
         own_lines = [line for _, line in lines]
         comments = comments_of(own_lines)
+        columns = tuple(comments.get("global.columns", "").lower().split())
+        if columns and columns[: len(DEFAULT_FIELDS)] != DEFAULT_FIELDS:
+            cause = "global.columns must begin with the ten columns of CoNLL-U, in their order"
+            raise InputError(source.label, cause, lines[0][0])
         if "newdoc" in comments:
             document = namer.next(comments["newdoc"])
         document = document or namer.whole_file()
@@ -71,10 +76,10 @@ def _sentences(chunks: Iterable[str], source: Source) -> Iterator[Parsed]:
         yield Parsed(document, sentence, lines[0][0], text)
 
 
-def _paragraphs(chunks: Iterable[str], label: str) -> Iterator[Lines]:
+def _paragraphs(chunks: Iterable[str], label: str) -> Iterator[_SentenceLines]:
     """Yield each sentence's lines. Stray comments join the next sentence, or else the last."""
-    finished: Lines = []
-    lines: Lines = []
+    finished: _SentenceLines = []
+    lines: _SentenceLines = []
     has_words, size = False, 0
     for number, line in split_lines(chunks, label, limits.MARKUP_CHARACTERS):
         if line := line.strip("\ufeff ") if line.strip() else "":
@@ -91,15 +96,16 @@ def _paragraphs(chunks: Iterable[str], label: str) -> Iterator[Lines]:
     yield from filter(None, last)
 
 
-def _words(lines: Lines, label: str) -> tuple[list[Word], list[Token]]:
+def _words(lines: _SentenceLines, label: str) -> tuple[list[Word], list[_SurfaceToken]]:
     words: list[Word] = []
     numbers: list[int] = []
-    tokens: list[Token] = []
-    range_end = 0
+    tokens: list[_SurfaceToken] = []
+    range_end = width = 0
     for number, line in lines:
         if line.startswith("#"):
             continue
-        row = _row(line, label, number)
+        width = width or max(line.count("\t") + 1, len(DEFAULT_FIELDS))
+        row = _row(line, width, label, number)
         id, form = row["id"], row["form"].strip()
         first, sign, last = id if isinstance(id, tuple) else (id, "", id)
         if sign == ".":  # an empty node of the enhanced graph
@@ -116,6 +122,7 @@ def _words(lines: Lines, label: str) -> tuple[list[Word], list[Token]]:
             range_end = last
             continue
         words.append(_word(form, row))
+        check_keys(words[-1], label, number)
         tokens[-1][2].append(words[-1])
         numbers.append(number)
     if range_end > len(words):
@@ -124,9 +131,9 @@ def _words(lines: Lines, label: str) -> tuple[list[Word], list[Token]]:
     return words, tokens
 
 
-def _row(line: str, label: str, number: int) -> dict[str, Any]:
-    if (found := line.count("\t") + 1) != len(DEFAULT_FIELDS):
-        cause = f"expected {len(DEFAULT_FIELDS)} columns with tabs between them, and found {found}"
+def _row(line: str, width: int, label: str, number: int) -> dict[str, Any]:
+    if (found := line.count("\t") + 1) != width:
+        cause = f"expected {width} columns with tabs between them, and found {found}"
         raise InputError(label, cause, number)
     try:
         return parse_line(line, DEFAULT_FIELDS, _FIELD_PARSERS)
@@ -167,7 +174,7 @@ def _check_tree(words: list[Word], numbers: list[int], label: str) -> None:
             raise InputError(label, "the heads form a cycle", numbers[index])
 
 
-def _align(tokens: list[Token], text: str) -> bool:
+def _align(tokens: list[_SurfaceToken], text: str) -> bool:
     """Set the words' offsets in a text, and say whether it is made of exactly these tokens."""
     position = 0
     for form, _, words in tokens:

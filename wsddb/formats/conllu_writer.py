@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from conllu import Metadata, Token, TokenList
 
-from wsddb.document import ROOT, Block, Sentence, TaggedBlock
+from wsddb.document import ROOT, Block, Sentence, Word
 from wsddb.formats.conllu import comments_of, is_sense
-from wsddb.formats.inert import safe_writer
+from wsddb.formats.rows import safe_writer
+
+_MISC = 9
 
 
-def write_conllu(blocks: Iterable[TaggedBlock], out: TextIO) -> None:
+def write_conllu(blocks: Iterable[Block], out: TextIO) -> None:
+    if isinstance(out, io.TextIOWrapper):
+        out.reconfigure(newline="\n")  # the format forbids the CRLF that Windows would write
     write = safe_writer(out)
     document = None
     written = 0
-    for block, first_sentence, tags in blocks:
+    for block in blocks:
         senses: list[dict[int, str]] = [{} for _ in block.sentences]
-        for tag in tags:
-            senses[tag.sentence - first_sentence][tag.position] = tag.sense_key
+        for tag in block.tags:
+            senses[tag.sentence - block.first_sentence][tag.position] = tag.sense_key
         texts: list[str] = []
         for sentence, keys in zip(block.sentences, senses, strict=True):
             lines = sentence.source.split("\n")
@@ -39,14 +45,12 @@ def write_conllu(blocks: Iterable[TaggedBlock], out: TextIO) -> None:
 def _own_lines(lines: list[str], keys: dict[int, str]) -> Iterator[str]:
     """Edited in place, since parsing and serialising would drop or respell some comments."""
     for line in lines:
-        id = line.partition("\t")[0]
-        if id.isdecimal():
-            columns, _, misc = line.rpartition("\t")
-            kept = [
-                item for item in misc.split("|") if item not in ("_", "") and not is_sense(item)
-            ]
-            line = f"{columns}\t{_misc(kept, keys.get(int(id) - 1))}"
-        yield line + "\n"
+        cells = line.split("\t")
+        if cells[0].isdecimal():
+            items = cells[_MISC].split("|")
+            kept = [item for item in items if item not in ("_", "") and not is_sense(item)]
+            cells[_MISC] = _misc(kept, keys.get(int(cells[0]) - 1))
+        yield "\t".join(cells) + "\n"
 
 
 def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str]) -> TokenList:
@@ -57,8 +61,8 @@ def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str
             Token(
                 id=index + 1,
                 form=_cell(word.text),
-                lemma=_cell(word.lemma),
-                upos=_cell(word.upos),
+                lemma=_cell(_own_lemma(word)),
+                upos=_cell(_universal_pos(word)),
                 xpos=_cell(word.tag),
                 feats=None,
                 head=None if word.head is None else word.head + 1,
@@ -69,6 +73,22 @@ def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str
         )
     text = _cell(block.slice(words[0].start, words[-1].end))
     return TokenList(tokens, Metadata(sent_id=number, text=text))
+
+
+def _universal_pos(word: Word) -> str:
+    """Penn's IN covers subordinators too, and spaCy labels the infinitive's "to" an auxiliary."""
+    if word.tag == "TO" and word.upos == "AUX":
+        return "PART"
+    return "SCONJ" if word.upos == "ADP" and word.label == "mark" else word.upos
+
+
+def _own_lemma(word: Word) -> str:
+    """A multiword's first token carries the whole's lemma, but in CoNLL-U each has its own."""
+    if not word.parts:
+        return word.lemma
+    form, first = word.text.lower(), re.split("[_-]", word.lemma)[0]
+    is_inflected = word.pos == "v" or not word.lemma.startswith(form)
+    return first if is_inflected and first != word.lemma else form
 
 
 def _misc(items: list[str], key: str | None) -> str:

@@ -11,13 +11,13 @@ from wsddb.document import Block
 from wsddb.errors import InputError
 from wsddb.formats.conllu import read_conllu
 from wsddb.formats.decoding import decode
-from wsddb.formats.delimited import read_csv
-from wsddb.formats.jsonl import read_jsonl
 from wsddb.formats.penn import read_ptb
 from wsddb.formats.raganato import read_raganato
+from wsddb.formats.records import read_csv, read_jsonl
 from wsddb.formats.semcor import read_semcor
+from wsddb.formats.senseval import read_senseval
 from wsddb.formats.sources import ReadOptions, Source
-from wsddb.formats.text import read_text
+from wsddb.formats.text import read_srt, read_text
 from wsddb.formats.ufsac import read_ufsac
 
 _READERS = {
@@ -29,6 +29,8 @@ _READERS = {
     "semcor": read_semcor,
     "raganato": read_raganato,
     "ufsac": read_ufsac,
+    "senseval": read_senseval,
+    "srt": read_srt,
 }
 INPUT_FORMATS = tuple(_READERS)
 
@@ -40,6 +42,10 @@ _SUFFIXES = {
     ".tsv": "csv",
     ".conllu": "conllu",
     ".conll": "conllu",
+    ".conllulex": "conllu",
+    ".conllup": "conllu",
+    ".cupt": "conllu",
+    ".srt": "srt",
     ".mrg": "ptb",
     ".ptb": "ptb",
     ".tree": "ptb",
@@ -49,10 +55,12 @@ _SUFFIXES = {
 _MARKUP_SUFFIXES = (".xml", ".sgml", ".sgm", ".html", ".htm")
 _ROOT = re.compile(r"(?s)(?:\s|<!--.*?-->|<[?!][^>]*+>|\]\s*+>)*+<([\w:.-]+)")
 _UFSAC_ELEMENT = re.compile(r"<(?:document|paragraph|word)\b")
+_SENSEVAL_ELEMENT = re.compile(r"<(?:lexelt|head)\b")
 # Only openings that prose never has.
 _OPENINGS = {
-    "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9}(?:\n|$)"),
+    "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9,}(?:\n|$)"),
     "ptb": re.compile(r"\s*+\(\s*+(?:ROOT|TOP)?\s*+\(?[A-Z][-A-Z=\d]*+\s*+\([A-Z]"),
+    "srt": re.compile(r"\s*+\d+ *\n\d+:\d\d:\d\d,\d+ --> "),
     "jsonl": re.compile(r'\s*+\{ *+"[^"\n]*+" *+:.*+(?:(?<=\})|\Z)'),
 }
 
@@ -78,11 +86,13 @@ def _format_of(source: Source, head: str) -> str:
     root = found[1].lower() if found else ""
     if root == "contextfile" or (root == "context" and "<wf" in head):
         return "semcor"
+    if root == "lexelt" or (root == "corpus" and _SENSEVAL_ELEMENT.search(head)):
+        return "senseval"
     if root == "corpus":
         return "ufsac" if _UFSAC_ELEMENT.search(head) else "raganato"
     if suffix in _MARKUP_SUFFIXES or head.startswith("<?xml"):
         start = f"its root element is <{root}>" if root else "it has no root element"
         start = start if head.strip() else "it is empty"
-        cause = f"{start}, so it is not SemCor, Raganato or UFSAC; name its format with --from"
+        cause = f"{start}, so it is not a corpus that wsddb knows; name its format with --from"
         raise InputError(source.label, cause, 1)
     return next((format for format, opening in _OPENINGS.items() if opening.match(head)), "text")

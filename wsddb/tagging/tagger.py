@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from wsddb.analysis.words import normalise
-from wsddb.document import Alternative, Block, Document, Tag, TaggedBlock
+from wsddb.document import Alternative, Block, Document, Tag
 from wsddb.errors import DatabaseError
 from wsddb.evidence.batch import Batch, Scores
 from wsddb.evidence.snapshot import Snapshot
@@ -38,7 +38,7 @@ class Tags(list[Tag]):
         """What the offsets index. Tokens are joined with spaces."""
 
     def _repr_html_(self) -> str:
-        return html_fragment([TaggedBlock(Block(Document(""), 0, self.text), 0, self)])
+        return html_fragment([Block(Document(""), 0, self.text, tags=self)])
 
 
 def score(connection: Connection, snapshot: Snapshot, method: str, batch: Batch) -> Scores:
