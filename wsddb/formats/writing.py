@@ -44,7 +44,7 @@ def write_tags(blocks: Iterable[Block], format: str, out: TextIO) -> None:
     _WRITERS[format](_flushing(blocks, out), out)
 
 
-def _flushing(blocks: Iterable[Block], out: TextIO) -> Iterator[TaggedBlock]:
+def _flushing(blocks: Iterable[Block], out: TextIO) -> Iterator[Block]:
     """Let a reader down the pipe see each block before the next is waited for."""
     for block in blocks:
         yield block
