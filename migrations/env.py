@@ -7,7 +7,7 @@ from alembic.runtime.migration import MigrationContext, MigrationInfo
 from alembic.util import CommandError
 
 from wsddb.errors import DatabaseError
-from wsddb.learn.check import fill_new_counts
+from wsddb.learn.check import finish_upgrade
 from wsddb.locations import default_database, named_database
 from wsddb.storage import Store
 from wsddb.storage.migrate import known_formats
@@ -25,7 +25,7 @@ def run(**target: object) -> None:
 def fill_after_last(ctx: MigrationContext, step: MigrationInfo, **_more: object) -> None:
     is_last = step.is_migration and step.up_revision_id == known_formats()[-1]
     if is_last and ctx.connection and not ctx.as_sql:
-        fill_new_counts(ctx.connection)
+        finish_upgrade(ctx.connection)
 
 
 def run_for_command() -> None:

@@ -1,7 +1,7 @@
 -- For sketches: some places where each sense of a word occurs.
 -- :word          a lemma
 -- :pos = ''      n, v, a or r, if not all
--- :corpus = ''   a corpus, if not all
+-- :corpora = ''  some corpora, as in <news><novels>, if not all
 -- :lines = 3     how many places for each sense
 WITH numbered AS (
     SELECT pos, sense_key, sentence_id, position,
@@ -10,7 +10,8 @@ WITH numbered AS (
                PARTITION BY pos, sense_key ORDER BY sentence_id * 6183 % 10007, sentence_id, position
            ) AS line
     FROM v_words
-    WHERE lemma = :word AND pos IS NOT NULL AND :pos IN ('', pos) AND :corpus IN ('', corpus)
+    WHERE lemma = :word AND pos IS NOT NULL AND :pos IN ('', pos)
+      AND (:corpora = '' OR replace(:corpora, '<' || corpus || '>', '') <> :corpora)
 )
 SELECT pos, sense_key, sentence_id, position
 FROM numbered

@@ -1,12 +1,13 @@
 -- For sketches: the partners of each sense of a word, with the two counts that logDice needs.
 -- :word          a lemma
 -- :pos = ''      n, v, a or r, if not all
--- :corpus = ''   a corpus, if not all
+-- :corpora = ''  some corpora, as in <news><novels>, if not all
 -- CROSS JOIN fixes SQLite's order of joining, and a plus sign keeps it from using an index.
 WITH uses AS MATERIALIZED (
     SELECT sentence_id, position, pos, sense_key
     FROM v_words
-    WHERE lemma = :word AND pos IS NOT NULL AND :pos IN ('', pos) AND :corpus IN ('', corpus)
+    WHERE lemma = :word AND pos IS NOT NULL AND :pos IN ('', pos)
+      AND (:corpora = '' OR replace(:corpora, '<' || corpus || '>', '') <> :corpora)
 ),
 pairs AS MATERIALIZED (
     SELECT u.pos, u.sense_key, r.role, r.functor, r.head_position = u.position AS is_head,
@@ -26,8 +27,11 @@ counted AS MATERIALIZED (
         SELECT COUNT(*)
         FROM words w
         WHERE w.lemma = partner AND w.pos = partner_pos AND (
-            :corpus = ''
-            OR +w.sentence_id IN (SELECT sentence_id FROM v_sentences WHERE corpus = :corpus)
+            :corpora = ''
+            OR +w.sentence_id IN (
+                SELECT sentence_id FROM v_sentences
+                WHERE replace(:corpora, '<' || corpus || '>', '') <> :corpora
+            )
         )
     ) END AS frequency
     FROM pairs

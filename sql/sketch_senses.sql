@@ -1,11 +1,12 @@
 -- For sketches: how often a word has each sense, and how often it has no tag.
 -- :word          a lemma
 -- :pos = ''      n, v, a or r, if not all
--- :corpus = ''   a corpus, if not all
+-- :corpora = ''  some corpora, as in <news><novels>, if not all
 WITH seen AS MATERIALIZED (
     SELECT pos, sense_key, COUNT(*) AS uses, COUNT(CASE WHEN automatic THEN 1 END) AS automatic
     FROM v_words
-    WHERE lemma = :word AND pos IS NOT NULL AND :pos IN ('', pos) AND :corpus IN ('', corpus)
+    WHERE lemma = :word AND pos IS NOT NULL AND :pos IN ('', pos)
+      AND (:corpora = '' OR replace(:corpora, '<' || corpus || '>', '') <> :corpora)
     GROUP BY pos, sense_key
 ),
 listed AS (

@@ -15,7 +15,7 @@ from tests.support.corpora import write
 from tests.support.processes import worker_processes
 from wsddb.document import Block, Document
 from wsddb.errors import WsddbError
-from wsddb.lexicons.inventory import load_lexicon
+from wsddb.lexicons.inventory import load_vocabulary
 from wsddb.resources import parser_model
 from wsddb.workers import schedule
 from wsddb.workers.schedule import Workers
@@ -45,7 +45,7 @@ def _a_job_for_each_text(monkeypatch):
 @pytest.fixture(scope="module")
 def alone(sqlite):
     with wsddb.open(sqlite.fresh(), workers=1) as db, db.store.read() as connection:
-        yield Workers(load_lexicon(connection), parser_model(), 1)
+        yield Workers(load_vocabulary(connection), parser_model(), 1)
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,7 @@ def expected(alone):
 
 @pytest.fixture
 def workers(alone):
-    return lambda count: Workers(alone.here.lexicon, alone.here.parser_model, count)
+    return lambda count: Workers(alone.here.vocabulary, alone.here.parser_model, count)
 
 
 def test_processes_give_the_serial_result_though_one_is_killed(workers, expected, caplog):
@@ -84,7 +84,7 @@ def test_a_job_that_always_kills_its_worker_is_named(workers):
 
 def test_an_error_in_a_worker_reaches_the_caller(alone, tmp_path):
     with pytest.raises(RuntimeError, match=f"(?s)in a worker process.*{tmp_path.name}"):
-        list(Workers(alone.here.lexicon, tmp_path, 2).analyse(blocks()))
+        list(Workers(alone.here.vocabulary, tmp_path, 2).analyse(blocks()))
     assert worker_processes() == []
 
 

@@ -16,6 +16,7 @@ from torch import nn
 
 from training.context import LowRank
 from training.model import Model
+from training.splits import fingerprints
 from wsddb.encoder.model import (
     ADAPTER,
     BASE_WEIGHTS,
@@ -28,7 +29,7 @@ from wsddb.encoder.model import (
 from wsddb.encoder.preparing import checksum
 
 
-def write_encoder(model: Model, model_name: str, trained_on: list[str], folder: Path) -> None:
+def write_encoder(model: Model, model_name: str, trained_on: list[Path], folder: Path) -> None:
     files = {name: Path(hf_hub_download(model_name, name)) for name in (BASE_WEIGHTS, TOKENIZER)}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ADAPTER).write_bytes(save(_adapter(model, load_file(files[BASE_WEIGHTS]))))
@@ -41,7 +42,7 @@ def write_encoder(model: Model, model_name: str, trained_on: list[str], folder: 
         revision=files[BASE_WEIGHTS].parent.name,
         checksums=checksums,
         heads=model.context.bert.config.num_attention_heads,
-        trained_on=sorted(trained_on),
+        trained_on=fingerprints(trained_on),
     )
     (folder / MANIFEST).write_text(json.dumps(asdict(manifest), indent=1) + "\n")
 

@@ -18,7 +18,7 @@ from wsddb.analysis import multiwords
 from wsddb.analysis.analyser import Analyser
 from wsddb.document import Block, Word
 from wsddb.formats import find_sources, read
-from wsddb.lexicons.inventory import load_lexicon
+from wsddb.lexicons.inventory import load_vocabulary
 from wsddb.resources import nltk_corpus, parser_model
 
 HEADER = "# Multiwords that SemCor mostly tags word by word. Made by training/literal_phrases.py.\n"
@@ -32,7 +32,7 @@ def main(db: str | None = None) -> None:
     listing = Path(multiwords.__file__).with_name("usually_literal.txt")
     listing.write_text(HEADER, encoding="utf-8")
     with wsddb.open(db) as database, database.store.read() as connection:
-        analyser = Analyser(load_lexicon(connection), parser_model())
+        analyser = Analyser(load_vocabulary(connection), parser_model())
     semcor = nltk_corpus("semcor")
     margins: Counter[str] = Counter()
     for source in find_sources(fitting_files(semcor) + training_files(semcor)):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from wsddb.evaluation.gold import semcor_test_files
+from wsddb.formats import ReadOptions
+from wsddb.learn.inputs import file_inputs, survey
 
 
 def _files(semcor: Path, *parts: str) -> list[Path]:
@@ -22,3 +24,9 @@ def training_files(semcor: Path) -> list[Path]:
     """All the rest, with the files in which only verbs are tagged."""
     held_out = {*semcor_test_files(semcor), *fitting_files(semcor)}
     return [path for path in _files(semcor, "brown1", "brown2", "brownv") if path not in held_out]
+
+
+def fingerprints(files: list[Path]) -> dict[str, str]:
+    """By name, what a model knows the documents that it was trained on by."""
+    surveys = map(survey, file_inputs(files, ReadOptions()))
+    return {name: each.fingerprint for found in surveys for name, each in found.identities.items()}

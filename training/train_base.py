@@ -22,8 +22,10 @@ from training.lexicon import Lexicon
 from training.model import Model
 from training.senses import FixedSenses
 from training.settings import BASE, Settings
+from training.splits import training_files
 from wsddb.encoder.model import SENSES, SHIPPED, TOKENIZER, StartingVectors
 from wsddb.encoder.subwords import Splitter
+from wsddb.resources import nltk_corpus
 
 
 def train(settings: Settings, work: Path) -> None:
@@ -37,7 +39,9 @@ def train(settings: Settings, work: Path) -> None:
     model = Model(ContextEncoder(settings), senses, lexicon)
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     Trainer(model, corpus, splitter, settings).run(work / "base.safetensors")
-    write_encoder(model, settings.model, corpus.names, work / "base-weights")
+    write_encoder(
+        model, settings.model, training_files(nltk_corpus("semcor")), work / "base-weights"
+    )
     shutil.copyfile(weights / SENSES, work / "base-weights" / SENSES)
 
 

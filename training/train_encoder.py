@@ -23,8 +23,10 @@ from training.model import Model
 from training.rereading import gloss_vectors
 from training.senses import SenseNetwork, neighbour_features, principal
 from training.settings import Settings
+from training.splits import training_files
 from wsddb.encoder.model import TOKENIZER
 from wsddb.encoder.subwords import Splitter
+from wsddb.resources import nltk_corpus
 
 GLOSS_COMPONENTS = 512
 
@@ -45,7 +47,7 @@ def train(settings: Settings, work: Path) -> None:
         ends.append({name: tensor.clone() for name, tensor in model.state_dict().items()})
     # The mean of the rounds' weights does better on held-out text than either.
     model.load_state_dict({name: sum(end[name] for end in ends) / len(ends) for name in ends[0]})
-    write_encoder(model, settings.model, corpus.names, work / "weights")
+    write_encoder(model, settings.model, training_files(nltk_corpus("semcor")), work / "weights")
     vectors = [model.sense_vectors()[0], gloss_vectors(model, corpus, splitter)]
     write_senses(model, torch.stack(vectors, 1), work / "weights")
 

@@ -22,18 +22,23 @@ FIELD_OF_EXTENSION = {
     "sense_lemma": "lemma",
     "sense_definition": "definition",
     "sense_confidence": "confidence",
+    "sense_lexicon": "lexicon",
+    "sense_group": "sense_group",
+    "supersense": "supersense",
 }
 
 
 @Language.factory(
     "wsddb",
-    default_config={"db": None, "method": DEFAULT_METHOD, "min_confidence": 0.0},
+    default_config={"db": None, "method": DEFAULT_METHOD, "min_confidence": 0.0, "lexicon": []},
     assigns=[f"token._.{name}" for name in FIELD_OF_EXTENSION],
 )
 def make_component(
-    nlp: Language, name: str, db: str | None, method: str, min_confidence: float
+    nlp: Language, name: str, db: str | None, method: str, min_confidence: float, lexicon: list[str]
 ) -> Any:
-    return SenseTagger(wsddb.open(db), TagOptions(method, min_confidence=min_confidence))
+    return SenseTagger(
+        wsddb.open(db), TagOptions(method, min_confidence=min_confidence, lexicons=lexicon)
+    )
 
 
 class SenseTagger:

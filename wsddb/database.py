@@ -17,24 +17,27 @@ from typing import Any, Self
 
 from wsddb.document import Block, Document
 from wsddb.encoder import preparing
-from wsddb.encoder.model import SHIPPED, Manifest
-from wsddb.errors import DatabaseError, InputError, ResourceError
+from wsddb.encoder.model import Manifest
+from wsddb.errors import DatabaseError, InputError, ResourceError, WsddbError
 from wsddb.evaluation.protocol import Evaluation, evaluate
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import ReadOptions, find_sources, read, text_blocks, token_blocks
 from wsddb.learn import check, learner, teaching
-from wsddb.learn.changes import Changes, IngestReport
+from wsddb.learn.changes import Changes, IngestReport, is_gone
 from wsddb.learn.ingest import ingest
-from wsddb.learn.inputs import Input, file_inputs
-from wsddb.lexicons.inventory import load_lexicon
+from wsddb.learn.inputs import SEMCOR, TAUGHT, Input, file_inputs, spelled_out
+from wsddb.lexicons.editing import add_lexicon, describe_added
+from wsddb.lexicons.inventory import Inventory, load_vocabulary
+from wsddb.lexicons.reading import LexiconFile
 from wsddb.lexicons.vectors import add_missing_vectors
 from wsddb.locations import default_database, named_database
 from wsddb.progress import SILENT, Progress
 from wsddb.query.sketch import Sketch, SketchOptions, make_sketch
 from wsddb.query.sql import Rows, run_query
 from wsddb.resources import nltk_corpus, parser_model
-from wsddb.storage import Connection, Store, documents
+from wsddb.storage import Connection, Store, documents, lexicons
 from wsddb.storage.documents import Lesson
+from wsddb.storage.lexicons import Lexicon
 from wsddb.storage.maintenance import copy_database
 from wsddb.storage.readonly import RowStream
 from wsddb.tagging.explain import Explanation, explain
@@ -46,8 +49,6 @@ from wsddb.verbs import senses as verb_senses
 from wsddb.verbs import tagger as verb_tagger
 from wsddb.verbs.clustering import Group
 from wsddb.workers.schedule import Job, Workers, cores_to_use
-
-SEMCOR, TAUGHT = "semcor", "taught"
 
 Location = str | Path | None
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -88,10 +89,7 @@ def init(
     database = Database(Store(named_database(location) or default_database()), progress, workers)
     install_wordnet(database.store, progress)
     if not empty:
-        try:
-            preparing.prepare(progress=progress)  # first, so that ingesting stores the vectors too
-        except ResourceError as error:
-            progress.note(f"Only the contextual method needs the encoder, so going on: {error}")
+        _prepare_encoder(progress)  # first, so that ingesting stores the vectors too
         for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:
             raise failure
     database.store.mark_ready()
@@ -149,12 +147,12 @@ class Database:
         top: int = 1,
         min_confidence: float = 0.0,
         only: Collection[str] = (),
+        lexicon: Collection[str] = (),
+        coarse: bool = False,
     ) -> Tags:
         """The senses of a text's words."""
-        (tags,) = self.pipe(
-            [text], method=method, top=top, min_confidence=min_confidence, only=only
-        )
-        return tags
+        options = TagOptions(method, top, min_confidence, only, lexicon, coarse)
+        return Tags(self.tag_blocks(blocks_of(text, "0"), options))
 
     def pipe(
         self,
@@ -164,12 +162,16 @@ class Database:
         top: int = 1,
         min_confidence: float = 0.0,
         only: Collection[str] = (),
+        lexicon: Collection[str] = (),
+        coarse: bool = False,
     ) -> Iterator[Tags]:
         """Tag a stream of texts, in order, on every core if it is long."""
         if isinstance(texts, str):
             raise InputError("pipe", "it takes many texts; give one string to `tag`")
         blocks = chain.from_iterable(blocks_of(text, str(n)) for n, text in enumerate(texts))
-        tagged = self.tag_blocks(blocks, TagOptions(method, top, min_confidence, only))
+        tagged = self.tag_blocks(
+            blocks, TagOptions(method, top, min_confidence, only, lexicon, coarse)
+        )
         return (Tags(group) for _, group in groupby(tagged, attrgetter("document")))
 
     def tag_blocks(
@@ -220,10 +222,19 @@ class Database:
     # Learning
 
     def ingest(
-        self, paths: Paths, corpus: str | None = None, options: ReadOptions | None = None
+        self,
+        paths: Paths,
+        corpus: str | None = None,
+        options: ReadOptions | None = None,
+        *,
+        prune: bool = False,
     ) -> IngestReport:
-        """Learn from files and folders. Files that cannot be read are in the report's failures."""
-        return self._learn(_file_inputs(paths, options), corpus)
+        """Learn from files and folders. Files that cannot be read are in the report's failures.
+
+        With `prune`, the documents of files that are gone from those folders are removed.
+        """
+        paths = _listed(paths)
+        return self._learn(file_inputs(paths, options or ReadOptions()), corpus, paths, prune)
 
     def save_tags(
         self,
@@ -233,10 +244,19 @@ class Database:
         *,
         method: str = DEFAULT_METHOD,
         min_confidence: float = 0.0,
+        lexicon: Collection[str] = (),
     ) -> IngestReport:
         """Tag files and keep the result for SQL and sketches. It never trains the tagger."""
-        wanted = TagOptions(method, min_confidence=min_confidence)
-        return self.save_inputs(_file_inputs(paths, options), corpus, wanted)
+        wanted, paths = (
+            TagOptions(method, min_confidence=min_confidence, lexicons=lexicon),
+            _listed(paths),
+        )
+        return self.save_inputs(
+            file_inputs(paths, options or ReadOptions(), name_apart=True),
+            corpus,
+            wanted,
+            paths=paths,
+        )
 
     def save_inputs(
         self,
@@ -244,12 +264,15 @@ class Database:
         corpus: str,
         options: TagOptions,
         write: Callable[[Iterable[Block]], object] = lambda blocks: None,
+        paths: Iterable[str | os.PathLike[str]] = (),
     ) -> IngestReport:
         """As `save_tags`, while `write` sees the blocks. All are saved, however few it takes."""
-        model = Manifest.read(SHIPPED) if options.needs_encoder else None
+        model = Manifest.read() if options.needs_encoder else None
         changes = Changes(self.store, corpus, True, model)
         tag = partial(self.tag_blocks, options=options)
-        with closing(ingest(self.store, changes, inputs, tag, self.progress)) as saved:
+        with closing(
+            ingest(self.store, changes, inputs, tag, self.progress, _folders(paths))
+        ) as saved:
             write(chain(saved))  # which `write` cannot close
             deque(saved, maxlen=0)
         return changes.report
@@ -257,9 +280,10 @@ class Database:
     def teach(self, text: Text, word: str | int, sense_key: str, *, corpus: str = TAUGHT) -> Lesson:
         """Learn that a word of the text, or the word at a character offset, has this sense."""
         with self.store.read() as connection:
-            sense, lexicon = teaching.find_sense(connection, sense_key), load_lexicon(connection)
+            sense = Inventory.of(connection).find(connection, sense_key)
+            vocabulary = load_vocabulary(connection)
         analysed = self.analyse(_blocks_to_search(text, word))
-        source, lesson = teaching.lesson_input(analysed, word, sense, lexicon, corpus)
+        source, lesson = teaching.lesson_input(analysed, word, sense, vocabulary, corpus)
         for failure in self._learn([source], corpus).failures:
             raise failure
         return lesson
@@ -275,6 +299,48 @@ class Database:
         forgotten = learner.forget(self.store, corpus, self.progress)
         self._catch_up()
         return forgotten
+
+    def unrestorable(self, corpus: str) -> int:
+        """How many of a corpus's documents no file holds: lessons, piped text and lost files."""
+        with self.store.read() as connection:
+            stored = documents.in_corpus(
+                connection, documents.require_corpus(connection, spelled_out(corpus))
+            )
+        return sum(
+            d.origin.startswith((documents.LESSON_ORIGIN, "text:")) or is_gone(d.origin)
+            for d in stored
+        )
+
+    # Lexicons
+
+    def lexicon_add(
+        self,
+        path: str | os.PathLike[str],
+        name: str | None = None,
+        *,
+        encoding: str | None = None,
+        force: bool = False,
+    ) -> Lexicon:
+        """Add the senses of a CSV, JSON Lines or WN-LMF file, in place of any lexicon of its name.
+
+        `force` lets that lose the stored tags that have the old one's senses.
+        """
+        file, encode = LexiconFile(Path(path), name, encoding), _prepare_encoder(self.progress)
+        with self.store.write() as connection:
+            if file.name in Inventory.of(connection).lexicons:
+                learner.remove_lexicon(connection, file.name, force)
+            add_lexicon(connection, file.read(connection))
+            describe_added(connection, encode, cores_to_use(self._cores), self.progress)
+            return next(each for each in lexicons.sizes(connection) if each.lexicon == file.name)
+
+    def lexicon_list(self) -> list[Lexicon]:
+        with self.store.read() as connection:
+            return lexicons.sizes(connection)
+
+    def lexicon_remove(self, name: str, *, force: bool = False) -> None:
+        """Take a lexicon out. If stored tags have its senses, that needs `force` and loses them."""
+        with self.store.write() as connection:
+            learner.remove_lexicon(connection, name, force)
 
     # Looking after it
 
@@ -301,21 +367,28 @@ class Database:
         self, query: str, parameters: Mapping[str, Any] | None = None, /, **named: Any
     ) -> AbstractContextManager[RowStream]:
         """As `sql`, for an answer too large to hold: `with ... as (columns, rows)`."""
-        return run_query(self.store, query, {**(parameters or {}), **named})
+        return run_query(self.store, query, {**(parameters or {}), **named}, self.progress)
 
     def sketch(
         self,
         word: str,
         *,
         pos: str | None = None,
-        corpus: str | None = None,
+        corpus: str | Sequence[str] | None = None,
         relations: int = SketchOptions.relations,
         partners: int = SketchOptions.partners,
         lines: int = SketchOptions.lines,
         min_count: int = SketchOptions.min_count,
     ) -> Sketch:
         """Each sense's frequency, its typical partners by relation, and lines that show it."""
-        options = SketchOptions(pos, corpus, relations, partners, lines, min_count)
+        options = SketchOptions(
+            pos,
+            [corpus] if isinstance(corpus, str) else corpus or (),
+            relations,
+            partners,
+            lines,
+            min_count,
+        )
         with self.store.read() as connection:
             return make_sketch(connection, word, options)
 
@@ -401,18 +474,29 @@ class Database:
 
     def _workers_for(self, connection: Connection) -> Workers:
         """Workers that know the words that this connection sees."""
-        lexicon = load_lexicon(connection)
+        vocabulary = load_vocabulary(connection)
         with self._lock:
-            if not self._workers or self._workers.here.lexicon is not lexicon:
-                self._workers = Workers(lexicon, parser_model(self.progress), self._cores)
+            if not self._workers or self._workers.here.vocabulary is not vocabulary:
+                self._workers = Workers(vocabulary, parser_model(self.progress), self._cores)
             if self._keeps_workers:
                 self._workers.keep()
             return self._workers
 
-    def _learn(self, inputs: Iterable[Input], corpus: str | None) -> IngestReport:
-        model = Manifest.read(SHIPPED) if preparing.is_prepared() else None
+    def _learn(
+        self,
+        inputs: Iterable[Input],
+        corpus: str | None,
+        paths: Iterable[str | os.PathLike[str]] = (),
+        prune: bool = False,
+    ) -> IngestReport:
+        model = Manifest.read() if preparing.is_prepared() else None
         changes = Changes(self.store, corpus, False, model)
-        deque(ingest(self.store, changes, inputs, self.analyse, self.progress), maxlen=0)
+        deque(
+            ingest(
+                self.store, changes, inputs, self.analyse, self.progress, _folders(paths), prune
+            ),
+            maxlen=0,
+        )
         self._catch_up()
         return changes.report
 
@@ -428,9 +512,21 @@ def _copy(location: str, _original: uuid.UUID) -> Database:
     return Database(Store(location), SILENT, workers=1)
 
 
-def _file_inputs(paths: Paths, options: ReadOptions | None) -> Iterator[Input]:
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return file_inputs(paths, options or ReadOptions())
+def _prepare_encoder(progress: Progress) -> bool:
+    try:
+        preparing.prepare(progress=progress)
+    except ResourceError as error:
+        progress.note(f"Only the contextual method needs the encoder, so going on: {error}")
+        return False
+    return True
+
+
+def _listed(paths: Paths) -> list[str | os.PathLike[str]]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _folders(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
+    return [os.path.realpath(path) for path in paths if os.path.isdir(path)]  # noqa: PTH112
 
 
 def blocks_of(text: Text, name: str) -> list[Block]:
@@ -445,5 +541,7 @@ def blocks_of(text: Text, name: str) -> list[Block]:
 
 def _blocks_to_search(text: Text, word: str | int) -> list[Block]:
     """Context stays inside a block, so the word at an offset needs no other."""
+    if not isinstance(word, str | int):
+        raise WsddbError(f"the word must be a string or a character offset, not {word!r}")
     blocks = blocks_of(text, "text")
     return blocks if isinstance(word, str) else [b for b in blocks if b.start <= word][-1:]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -148,13 +150,32 @@ class Block:
         return end, self.slice(word.start, end), spans
 
 
+def letters(text: str) -> str:
+    """What is left of a text whichever way it is cut into tokens."""
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+class Fingerprint:
+    """Knows a text by its letters alone, whatever its name, format and annotation."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._hash = hashlib.sha256()
+        self.add(texts)
+
+    def add(self, texts: Iterable[str]) -> None:
+        self._hash.update(letters("".join(texts)).encode())
+
+    def __str__(self) -> str:
+        return self._hash.hexdigest()[:16]
+
+
 @dataclass(frozen=True, slots=True)
 class Alternative:
     """One of a word's possible senses."""
 
     sense_key: str
     synset: str
-    offset: int
+    offset: int | None
     definition: str
     confidence: float
 
@@ -173,7 +194,7 @@ class Tag:
     pos: str
     sense_key: str
     synset: str
-    offset: int
+    offset: int | None
     definition: str
     confidence: float
     spans: Spans
@@ -182,9 +203,22 @@ class Tag:
     """The index of the word (a multiword's first token) in its sentence."""
     alternatives: tuple[Alternative, ...] = ()
     """The best senses, the chosen one first, when more than one was asked for."""
+    lexicon: str = ""
+    sense_group: str = ""
+    """The key of the first of the senses that most readers would not tell from this one."""
+    supersense: str = ""
+    synonyms: tuple[str, ...] = ()
+    ili: str | None = None
+    """The synset's id in the Collaborative Interlingual Index."""
+    kind_of: str | None = None
+    """For a synset that WordNet 3.0 lacks, the one of WordNet's that it is a kind of."""
 
     def to_nltk(self, wordnet: Any = None) -> Any:
-        """The sense's synset, from your NLTK reader of WordNet 3.0 or else from wsddb's own."""
+        """The sense's synset, from your NLTK reader of WordNet 3.0 or else from wsddb's own.
+
+        For a sense that WordNet lacks it is the synset that the sense is a kind of, or else None.
+        """
         from wsddb.resources.nltk_readers import nltk_synset
 
-        return nltk_synset(self.pos, self.offset, wordnet)
+        which = self.offset or self.kind_of
+        return nltk_synset(self.pos, which, wordnet) if which else None

@@ -94,7 +94,7 @@ def tiny(tmp_path_factory):
 
     checksums = {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in sorted(base.iterdir())}
     manifest = {"identity": "tiny-1", "model": "test/tiny", "revision": "main", "heads": HEADS}
-    manifest |= {"checksums": checksums, "trained_on": []}
+    manifest |= {"checksums": checksums, "trained_on": {}}
     (weights / "manifest.json").write_text(json.dumps(manifest))
     return SimpleNamespace(
         base=base, weights=weights, tensors=tensors, vocabulary=VOCABULARY, heads=HEADS

@@ -8,7 +8,7 @@ import pytest
 
 from tests.encoder.blocks import block_of
 from wsddb.encoder.encoding import load_encoder
-from wsddb.encoder.model import SHIPPED, StartingVectors
+from wsddb.encoder.model import SHIPPED, Manifest, StartingVectors
 from wsddb.encoder.preparing import prepare
 from wsddb.errors import ResourceError
 
@@ -64,10 +64,11 @@ def test_only_ambiguous_synsets_have_vectors(starting, encoder):
     assert starting.vectors(np.array([], int)).shape == (0, 2, encoder.width)
 
 
-def test_no_test_or_fitting_file_was_trained_on(starting):
-    assert len(starting.trained_on) == 352 - 15 - 19
-    assert "br-a11" in starting.trained_on
-    assert not {"br-a01", "br-a02"} & starting.trained_on
+def test_no_test_or_fitting_file_was_trained_on():
+    trained_on = Manifest.read().trained_on
+    assert len(trained_on) == 352 - 15 - 19
+    assert "br-a11" in trained_on
+    assert not {"br-a01", "br-a02"} & trained_on.keys()
 
 
 def test_the_files_fit_in_a_wheel():

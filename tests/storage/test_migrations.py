@@ -15,7 +15,7 @@ import wsddb
 from tests.faults.harness import at_first_format, before_each_statement, contents, corpus
 from tests.support.corpora import clause, write
 from wsddb.errors import DatabaseError
-from wsddb.learn.check import check, fill_new_counts
+from wsddb.learn.check import check, finish_upgrade
 from wsddb.storage import Store, bulk, migrate
 from wsddb.storage.tables import metadata
 
@@ -104,10 +104,10 @@ def test_untagged_text_is_not_counted_again_for_lack_of_tags(db, tmp_path, caplo
     db.ingest(write(tmp_path / "plain.conllu", clause("owl", "hunt", "boss")))
 
     with db.store.write() as connection:
-        fill_new_counts(connection)
+        finish_upgrade(connection)
         assert "counting" not in caplog.text
         connection.exec_driver_sql("DELETE FROM lemma_counts")
-        fill_new_counts(connection)
+        finish_upgrade(connection)
 
     assert "counting" in caplog.text
     assert check(db.store) == []

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.corpora import clause, write
 from tests.support.stetina import plain_matrix, plain_passes
-from wsddb.analysis.lexicon import lemma_id
+from wsddb.analysis.vocabulary import lemma_id
 from wsddb.document import RelationType
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import find_sources, read

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from importlib.resources import files
 
-from wsddb.analysis.lexicon import PARTS_OF_SPEECH, Lexicon
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH, Vocabulary
 from wsddb.analysis.words import AUXILIARY_LABELS, OTHER_CLASSES, normalise
 from wsddb.document import Word
 
@@ -18,14 +18,14 @@ Match = tuple[tuple[int, ...], str, str]
 
 
 class MultiwordFinder:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
         listed = files(__package__).joinpath("usually_literal.txt").read_text(encoding="utf-8")
         self._usually_literal = {line for line in listed.splitlines() if not line.startswith("#")}
         self._lemmas: dict[str, list[tuple[str, str]]] = {}
         self._beginnings: set[str] = set()
         for pos in PARTS_OF_SPEECH:
-            for lemma in lexicon.entries[pos]:
+            for lemma in vocabulary.entries[pos]:
                 if "_" in lemma or "-" in lemma:
                     key = _key(lemma)
                     self._lemmas.setdefault(key, []).append((lemma, pos))
@@ -42,7 +42,7 @@ class MultiwordFinder:
                     words[index].pos, words[index].entry = "", 0
                 first = words[parts[0]]
                 first.lemma, first.pos, first.parts = lemma, pos, parts
-                first.entry = self._lexicon.entries[pos][lemma]
+                first.entry = self._vocabulary.entries[pos][lemma]
                 first.is_name = False
 
     def _matches(self, words: list[Word]) -> Iterator[Match]:
@@ -85,8 +85,8 @@ class MultiwordFinder:
         if is_given or first.is_name or (first.end, hyphen.end) != (hyphen.start, last.start):
             return
         for pos in OTHER_CLASSES.get(last.pos, OTHER_CLASSES["n"]):
-            lemma = self._lexicon.lemma(forms[start] + forms[start + 2], pos, last.tag)
-            if lemma in self._lexicon.entries[pos]:
+            lemma = self._vocabulary.lemma(forms[start] + forms[start + 2], pos, last.tag)
+            if lemma in self._vocabulary.entries[pos]:
                 yield (start, start + 1, start + 2), lemma, pos
 
     def _rest_of_tagged(self, words: list[Word], forms: list[str], start: int) -> Iterator[Match]:
@@ -128,10 +128,10 @@ class MultiwordFinder:
         yield from ((parts, lemma, pos) for lemma, pos in found)
 
     def _is_coincidence(self, parts: list[Word], lemma: str, pos: str) -> bool:
-        entry, first, last = self._lexicon.entries[pos][lemma], parts[0], parts[-1]
-        if first.is_name and last.is_name and entry not in self._lexicon.names:
+        entry, first, last = self._vocabulary.entries[pos][lemma], parts[0], parts[-1]
+        if first.is_name and last.is_name and entry not in self._vocabulary.names:
             return True
-        if entry in self._lexicon.frequencies or any(word.text == "-" for word in parts):
+        if entry in self._vocabulary.frequencies or any(word.text == "-" for word in parts):
             return False
         # A rare entry is seldom meant where grammar alone puts its words together: a list, live in.
         if pos == "v":

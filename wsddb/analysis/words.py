@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from wsddb.analysis.lexicon import Lexicon
+from wsddb.analysis.vocabulary import Vocabulary
 from wsddb.document import Block, Sentence, Word
 
 PRONOUN, NUMBER = "p", "m"
@@ -51,8 +51,8 @@ PRONOUNS = frozenset(
 
 
 class WordClassifier:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
         self._look_up = lru_cache(maxsize=1 << 16)(self._look_up_uncached)
 
     def classify(self, words: list[Word]) -> None:
@@ -77,8 +77,13 @@ class WordClassifier:
         """A word that the input marks for tagging, or has tagged, is what the input says it is."""
         readings = [(key.partition("%")[0], key.partition("%")[2][:1]) for key in word.keys]
         choices = [(lemma, POS_OF_KEY.get(digit, "")) for lemma, digit in readings]
-        for lemma, pos in [*choices, (word.lemma.lower(), POS_OF_UPOS.get(upos, ""))]:
-            entry = self._lexicon.entries.get(pos, {}).get(lemma)
+        # The database has said what a key stands for, unless the key is unknown to it.
+        for lemma, pos in [
+            (word.lemma, word.pos),
+            *choices,
+            (word.lemma.lower(), POS_OF_UPOS.get(upos, "")),
+        ]:
+            entry = self._vocabulary.entries.get(pos, {}).get(lemma)
             if entry:
                 word.lemma, word.pos, word.entry = lemma, pos, entry
                 return True
@@ -94,7 +99,7 @@ class WordClassifier:
             pos = ""
         elif pos == "n" and form in PRONOUNS:
             pos = PRONOUN
-        entries = self._lexicon.entries
+        entries = self._vocabulary.entries
         if pos not in entries:
             return lemma or form, pos, 0, False
         is_name = (upos == "PROPN" or tag.startswith("NNP")) and pos == "n" and not text.islower()
@@ -102,10 +107,10 @@ class WordClassifier:
             classes = pos if given_upos or is_name else OTHER_CLASSES[pos]
             if is_attribute and pos == "v" and not given_upos:
                 classes = "a" + classes  # a participle before its noun: a retired judge
-            readings = ((self._lexicon.lemma(form, other, tag), other) for other in classes)
+            readings = ((self._vocabulary.lemma(form, other, tag), other) for other in classes)
             lemma, pos = next((r for r in readings if r[0] in entries[r[1]]), (lemma or form, pos))
         entry = entries[pos].get(lemma, 0)
-        if (is_name and entry not in self._lexicon.names) or len(form) == 1:
+        if (is_name and entry not in self._vocabulary.names) or len(form) == 1:
             entry = 0  # a lone letter is an initial or a label, hardly ever vitamin A
         return lemma, pos, entry, is_name
 

@@ -17,12 +17,14 @@ from typer.core import TyperGroup
 
 from wsddb.cli import (
     learning,
+    lexicons,
     querying,
     tagging,
     verbs,
 )
-from wsddb.cli.console import ConsoleLog, complain, without_passwords
+from wsddb.cli.console import ConsoleLog, complain
 from wsddb.errors import WsddbError
+from wsddb.locations import hide_passwords
 from wsddb.workers.local import relax_garbage_collector
 
 CLOSED_PIPE = 141
@@ -41,7 +43,7 @@ class _Commands(TyperGroup):
         except Exception as error:
             # Typer's usage errors repeat stray arguments, and one may be a database's URL.
             if isinstance(message := getattr(error, "message", None), str):
-                vars(error)["message"] = without_passwords(message)
+                vars(error)["message"] = hide_passwords(message)
             raise
 
 
@@ -72,6 +74,7 @@ for command in (
     *(querying.sql, querying.sketch, querying.serve, learning.check, learning.copy),
 ):
     app.command()(command)
+app.add_typer(lexicons.commands, name="lexicon")
 app.add_typer(verbs.commands, name="verbs")
 
 

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from wsddb.formats import printable
+from wsddb.locations import hide_passwords
 from wsddb.progress import Progress
-
-# A URL in the wrong place comes back in a message, and as a path it has lost a slash.
-_PASSWORD = re.compile(
-    r"(?i)(postgres[\w+]*:/+[^\s:/]*:)\S+(?=@)|(password\s*=\s*)(?:'[^']*'|[^\s&]+)"
-)
 
 
 class ConsoleProgress(Progress):
@@ -49,11 +44,7 @@ class ConsoleLog(logging.Handler):
 
 
 def say(message: str) -> None:
-    print(printable(without_passwords(message)), file=sys.stderr)
-
-
-def without_passwords(message: str) -> str:
-    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", message)
+    print(printable(hide_passwords(message)), file=sys.stderr)
 
 
 def complain(error: Exception | str) -> None:

@@ -34,6 +34,10 @@ def ingest(
     corpus: Annotated[
         str | None, typer.Option(help="The corpus to add to. Default: the file's or folder's name.")
     ] = None,
+    prune: Annotated[
+        bool,
+        typer.Option("--prune", help="Remove the text of files that are gone from the folders."),
+    ] = False,
     from_: o.From = None,
     keys: o.Keys = None,
     text_column: o.TextColumn = None,
@@ -46,10 +50,10 @@ def ingest(
     """Learn from sense-tagged or untagged text."""
     with o.open_database(db, scheduler or workers) as database:
         options = ReadOptions(from_, text_column, id_column, encoding, keys)
-        announce(database.ingest(paths, corpus, options))
+        announce(database.ingest(paths, corpus, options, prune=prune), "add --prune")
 
 
-def announce(report: IngestReport) -> None:
+def announce(report: IngestReport, to_remove: str) -> None:
     """Say what an ingest did, and fail if any file could not be read."""
     for failure in report.failures:
         complain(failure)
@@ -58,20 +62,36 @@ def announce(report: IngestReport) -> None:
         f"{counted(report.added, 'document')} added, {report.replaced:,} replaced, "
         f"{report.unchanged:,} unchanged{removed}."
     )
+    if report.corpora:
+        say(f"{'Corpora' if report.corpora[1:] else 'Corpus'}: {_some_of(report.corpora)}.")
+    if report.missing:
+        say(
+            f"The text of {counted(len(report.missing), 'file')} no longer in the folder is still "
+            f"stored: {_some_of(report.missing)}. To remove it, {to_remove}."
+        )
     if report.unknown_keys:
         examples = ", ".join(key for key, _ in report.unknown_keys.most_common(3))
         skipped = counted(report.unknown_keys.total(), "tag")
-        say(f"Skipped {skipped} whose keys WordNet 3.0 lacks, such as {examples}.")
+        say(f"Skipped {skipped} whose keys no lexicon has, such as {examples}.")
     if report.failures:
         say(f"{counted(len(report.failures), 'file')} could not be read.")
         raise typer.Exit(1)
 
 
+def _some_of(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
+
+
 def forget(
-    name: Annotated[str, typer.Argument(help="A corpus, as `status` lists it.")], db: o.Db = None
+    name: Annotated[str, typer.Argument(help="A corpus, as `status` lists it.")],
+    yes: o.Yes = False,
+    db: o.Db = None,
 ) -> None:
     """Take a corpus, and all that was learned from it, out again."""
     with o.open_database(db) as database:
+        if not yes and sys.stdin.isatty() and (lost := database.unrestorable(name)):
+            question = f"No file can restore {counted(lost, 'document')} of {name}. Forget it?"
+            typer.confirm(printable(question), abort=True, err=True)
         say(f"Forgot {name}: {counted(database.forget(name), 'document')}.")
 
 
@@ -84,7 +104,8 @@ def status(to: o.RowsTo = "table", db: o.Db = None) -> None:
         if to == "table":
             print(f"database  {printable(database.name)}")
             print(f"versions  wsddb {version('wsddb')}, format {database.store.format()}, ", end="")
-            print(f"WordNet 3.0, {ANALYSER_VERSION}\n")
+            print(f"{ANALYSER_VERSION}")
+            print(f"lexicons  {', '.join(each.lexicon for each in database.lexicon_list())}\n")
         write_rows(CorpusSize._fields, database.corpora(), to, sys.stdout)
 
 

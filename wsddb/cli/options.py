@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,6 +57,7 @@ Encoding = Annotated[str | None, typer.Option(help="The input's encoding, if it 
 Keys = Annotated[
     Path | None, typer.Option(help="A Raganato file's gold keys, if they are not beside it.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 WorkerCount = Annotated[
     int | None, typer.Option("--workers", min=1, help="Cores to use on long input. Default: all.")
 ]
@@ -76,6 +79,8 @@ def input_blocks(
         raise typer.BadParameter("give either TEXT or --input, not both")
     if text is not None and options.format not in (None, "text"):
         raise typer.BadParameter("TEXT is plain text; give other formats by --input or a pipe")
+    if text and os.path.exists(text) and re.search(r"[./\\]\w", text):  # noqa: PTH110 (never raises)
+        raise typer.BadParameter(f"{text!r} is a file or folder; to read it, write -i before it")
     failed = False
 
     def from_files() -> Iterator[Block]:

@@ -68,14 +68,25 @@ def _values(parameters: Sequence[str], read_numbers: bool) -> dict[str, object]:
 
 
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-SKETCH_COLUMNS = ("sense_key", "pos", "sense_count", "relation", "partner", "count", "log_dice")
+SKETCH_COLUMNS = (
+    "sense_key",
+    "pos",
+    "sense_count",
+    "relation",
+    "partner",
+    "count",
+    "log_dice",
+    "lines",
+)
 WIDEST = 110
 
 
 def sketch(
     word: Annotated[str, typer.Argument(help="A lemma or an inflected form.")],
     pos: Annotated[str | None, o.choice("--pos", list(POS_NAMES), "Default: all.")] = None,
-    corpus: Annotated[str | None, typer.Option(help="Use just this corpus.")] = None,
+    corpus: Annotated[
+        list[str] | None, typer.Option(help="Use just this corpus; may be repeated.")
+    ] = None,
     relations: Annotated[int, typer.Option(min=0, help="Relations for each sense.")] = 8,
     partners: Annotated[int, typer.Option(min=0, help="Partners for each relation.")] = 4,
     lines: Annotated[int, typer.Option(min=0, help="Example lines for each sense.")] = 3,
@@ -98,9 +109,10 @@ def sketch(
 
 def _partner_rows(found: Sketch) -> Iterator[tuple[object, ...]]:
     for sense in found.senses:
+        lines = " | ".join(" ".join(f"{x.left}[{x.keyword}]{x.right}".split()) for x in sense.lines)
         for relation in sense.relations:
             start = sense.sense_key, sense.pos, sense.count, relation.relation
-            yield from ((*start, p.lemma, p.count, p.log_dice) for p in relation.partners)
+            yield from ((*start, p.lemma, p.count, p.log_dice, lines) for p in relation.partners)
 
 
 def _sketch_lines(found: Sketch, width: int) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -45,6 +45,14 @@ def tag(
         list[str] | None,
         typer.Option(metavar="WORD", help="Tag just these words or lemmas; repeat or use commas."),
     ] = None,
+    lexicon: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Give only this lexicon's senses; may be repeated."),
+    ] = None,
+    coarse: Annotated[
+        bool,
+        typer.Option("--coarse", help="Choose between groups of senses, and sum their confidence."),
+    ] = False,
     save: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Also keep the tags as a corpus, for sql and sketch."),
@@ -58,11 +66,15 @@ def tag(
 ) -> None:
     """Tag text, files or standard input with WordNet senses."""
     words = [word for some in only or () for word in some.split(",")]
-    options = TagOptions(method, top, min_confidence, words)
+    options = TagOptions(method, top, min_confidence, words, lexicon or (), coarse)
     reading = ReadOptions(from_, text_column, id_column, encoding)
 
     def write(blocks: Iterable[Block]) -> None:
         write_tags(blocks, to, sys.stdout)
+
+    def write_while_read(blocks: Iterable[Block]) -> None:
+        with suppress(BrokenPipeError):  # as after `| head`; the rest is still saved
+            write(blocks)
 
     with (
         input_blocks(text, inputs, reading) as blocks,
@@ -77,8 +89,11 @@ def tag(
             typed = [
                 Input(partial(text_blocks, text or "", Document("text")), "text", "text", "", save)
             ]
-            sources = file_inputs(inputs or ["-"], reading) if text is None else typed
-            announce(database.save_inputs(sources, save, options, write))
+            sources = (
+                file_inputs(inputs or ["-"], reading, name_apart=True) if text is None else typed
+            )
+            report = database.save_inputs(sources, save, options, write_while_read, inputs or ())
+            announce(report, "forget the corpus and save it again")
 
 
 CONTEXT_CHARACTERS = 60

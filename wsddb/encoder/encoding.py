@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -12,7 +13,7 @@ import numpy as np
 
 from wsddb.document import Block
 from wsddb.encoder import preparing
-from wsddb.encoder.model import SHIPPED, TOKENIZER, Manifest
+from wsddb.encoder.model import TOKENIZER, Manifest, model_folder
 from wsddb.encoder.subwords import Splitter, Subwords
 from wsddb.errors import ResourceError
 
@@ -82,15 +83,21 @@ class Encoder:
         return vectors[wanted]
 
 
-@cache
+_load = cache(Encoder)
+
+
 def load_encoder() -> Encoder:
     """One for the whole process, however many databases and runs use it."""
-    return Encoder(SHIPPED)
+    return _load(model_folder())
 
 
 def _open_session(path: Path) -> Any:
+    # It would leave a device id and a queue of reports in the home folder. The setting stops that
+    # as it loads, and the call stops the reports if another library has loaded it already.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # The graph is built already fused, and windows differ in length.

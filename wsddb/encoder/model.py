@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,11 @@ WEIGHTS = "weights.json"
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 
 
+def model_folder() -> Path:
+    """The one that WSDDB_MODEL names, or else the one that wsddb carries."""
+    return Path(os.environ.get("WSDDB_MODEL") or SHIPPED).expanduser()
+
+
 @dataclass(frozen=True)
 class Manifest:
     identity: str
@@ -27,10 +33,12 @@ class Manifest:
     checksums: dict[str, str]
     """The SHA-256 of each of the pretrained model's files."""
     heads: int
-    trained_on: list[str]
+    trained_on: dict[str, str]
+    """The name and the fingerprint of each document that the vectors already account for."""
 
     @classmethod
-    def read(cls, weights: Path) -> Manifest:
+    def read(cls, weights: Path | None = None) -> Manifest:
+        weights = weights or model_folder()
         try:
             return cls(**json.loads((weights / MANIFEST).read_bytes()))
         except (OSError, ValueError, TypeError) as error:
@@ -48,7 +56,8 @@ def read_tensors(path: Path) -> dict[str, np.ndarray]:
 
 
 def _damaged(path: Path, error: Exception) -> ResourceError:
-    return ResourceError(f"Cannot read {path}: {error}. Install wsddb again.")
+    remedy = "Install wsddb again" if path.is_relative_to(SHIPPED) else "Check WSDDB_MODEL"
+    return ResourceError(f"Cannot read {path}: {error}. {remedy}.")
 
 
 def adapt(base: dict[str, np.ndarray], weights: Path) -> dict[str, np.ndarray]:
@@ -70,11 +79,10 @@ def adapt(base: dict[str, np.ndarray], weights: Path) -> dict[str, np.ndarray]:
 class StartingVectors:
     """What training learned of each synset that shares a word with another."""
 
-    def __init__(self, weights: Path = SHIPPED) -> None:
+    def __init__(self, weights: Path | None = None) -> None:
+        weights = weights or model_folder()
         manifest = Manifest.read(weights)
         self.identity = manifest.identity
-        self.trained_on = frozenset(manifest.trained_on)
-        """The names of SemCor's documents that these vectors already account for."""
         tensors = read_tensors(weights / SENSES)
         self._synsets, self._packed, self._steps = (
             tensors[name] for name in ("synsets", "packed", "steps")
@@ -119,9 +127,13 @@ def dequantise(packed: np.ndarray, steps: np.ndarray) -> np.ndarray:
     return rows
 
 
-@cache
-def load_weights(method: str, folder: Path = SHIPPED) -> dict[str, np.ndarray]:
+def load_weights(method: str) -> dict[str, np.ndarray]:
     """What each feature counts for in a method. `training/fit_weights.py` writes them."""
+    return _read_weights(method, model_folder())
+
+
+@cache
+def _read_weights(method: str, folder: Path) -> dict[str, np.ndarray]:
     try:
         stored = json.loads((folder / WEIGHTS).read_bytes())[method]
     except (OSError, ValueError, KeyError) as error:

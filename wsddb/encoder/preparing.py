@@ -10,7 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from wsddb.encoder.model import BASE_WEIGHTS, SHIPPED, TOKENIZER, Manifest, adapt, read_tensors
+from wsddb.encoder.model import (
+    BASE_WEIGHTS,
+    TOKENIZER,
+    Manifest,
+    adapt,
+    model_folder,
+    read_tensors,
+)
 from wsddb.progress import SILENT, Progress
 from wsddb.resources.cache import Fetcher, Resource, SourceError, Workspace, cache_folder
 from wsddb.resources.download import download
@@ -30,15 +37,16 @@ def is_whole(folder: Path) -> bool:
     return all((folder / name).is_file() for name in (GRAPH, WORDS, POSITIONS, TOKENIZER))
 
 
-def is_prepared(weights: Path = SHIPPED) -> bool:
+def is_prepared(weights: Path | None = None) -> bool:
     return is_whole(prepared_folder(Manifest.read(weights)))
 
 
-def prepare(weights: Path = SHIPPED, progress: Progress = SILENT) -> None:
+def prepare(weights: Path | None = None, progress: Progress = SILENT) -> None:
     """Build the encoder in the cache folder, unless it is there.
 
     The pretrained model comes from the folder that WSDDB_ENCODER names, or else from its hub.
     """
+    weights = weights or model_folder()
     manifest = Manifest.read(weights)
     named = os.environ.get("WSDDB_ENCODER")
     folder = Path(named).expanduser() if named else None

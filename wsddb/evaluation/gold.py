@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from wsddb.analysis.words import POS_OF_KEY
-from wsddb.document import Block, Sentence
+from wsddb.document import Block, Sentence, letters
 from wsddb.errors import WsddbError
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import ReadOptions, find_sources, read
@@ -16,8 +15,6 @@ from wsddb.lexicons.inventory import Inventory
 from wsddb.storage import Connection, documents
 from wsddb.storage.counts import Tally
 from wsddb.storage.sentences import load_blocks, training_sentences
-
-UPOS_OF_POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 
 LEARNED_SHARE = 0.2
 """A document counts as learned from if this share of its tagged words are in stored sentences.
@@ -53,13 +50,12 @@ def read_gold(
     blocks = [block for source in find_sources(paths) for block in read(source, options)]
     words = [w for block in blocks for sentence in block.sentences for w in sentence.words]
     sense_of = Inventory.of(connection).resolve(connection, (key for w in words for key in w.keys))
+    for block in blocks:
+        Inventory.of(connection).read_keys(connection, block)
     for word in words:
         known = [key for key in word.keys if sense_of[key] or keep_unknown]
         word.senses, word.keys = tuple(sense_of[key] for key in known), ()
-        if known and not word.id:
-            lemma, _, code = known[0].partition("%")
-            word.id, word.lemma = "gold", lemma
-            word.upos = UPOS_OF_POS.get(POS_OF_KEY.get(code[:1], ""), "")
+        word.id = word.id or ("gold" if known else "")
     return blocks
 
 
@@ -72,10 +68,10 @@ def refuse_if_learned(connection: Connection, blocks: Sequence[Block], snapshot:
     sentences = (sentence for block in blocks for sentence in block.sentences)
     rarest = {min(senses_of(s), key=snapshot.sense_counts.item, default=0) for s in sentences}
     stored = training_sentences(connection, sorted(rarest), [d.id for d in snapshot.hidden])
-    corpus_of = {_letters(text): corpus for corpus, text in stored}
+    corpus_of = {letters(text): corpus for corpus, text in stored}
     for document, some in groupby(blocks, key=lambda block: block.document):
         corpora = [
-            corpus_of.get(_letters("".join(word.text for word in sentence.words)))
+            corpus_of.get(letters("".join(word.text for word in sentence.words)))
             for block in some
             for sentence in block.sentences
             for _ in senses_of(sentence)
@@ -86,7 +82,3 @@ def refuse_if_learned(connection: Connection, blocks: Sequence[Block], snapshot:
                 f"the database has learned from {document.name} (in the corpus {learned[0]!r}), so"
                 f" a score would mean nothing; run `wsddb forget {learned[0]}` or use another --db"
             )
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))

@@ -7,12 +7,13 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from wsddb.analysis.lexicon import pos_of
-from wsddb.document import Block, Word
-from wsddb.encoder.model import SHIPPED, WEIGHTS, Manifest
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
+from wsddb.document import Block, Fingerprint, Word
+from wsddb.encoder.model import WEIGHTS, Manifest, model_folder
 from wsddb.errors import InputError, WsddbError
 from wsddb.evaluation.gold import read_gold, refuse_if_learned, semcor_test_files, snapshot_without
 from wsddb.evaluation.scoring import Judgement, Score, calibration_error, scores
@@ -20,7 +21,8 @@ from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import ReadOptions
 from wsddb.lexicons.inventory import Inventory
 from wsddb.resources import nltk_corpus
-from wsddb.storage import Connection, documents
+from wsddb.storage import Connection, documents, lexicons
+from wsddb.storage.lexicons import WORDNET
 from wsddb.tagging.methods import TagOptions
 from wsddb.tagging.tagger import Tagger
 from wsddb.workers.schedule import Job
@@ -81,11 +83,19 @@ def evaluate(
             refuse_if_learned(connection, blocks, snapshot)
             _refuse_if_trained_on(blocks, wanted)
         unlabelled = [Block(b.document, b.start, b.text) for b in blocks] if prose else blocks
-        found = _tag(connection, snapshot, wanted, analyse(unlabelled))
+        # Gold data is in the terms of its own lexicons, and knows nothing of any others.
+        used = snapshot.inventory.lexicon[[sense for each in instances for sense in each.senses]]
+        own = [
+            name
+            for name, id_ in snapshot.inventory.lexicons.items()
+            if id_ in (WORDNET, *set(used))
+        ]
+        found = _tag(connection, snapshot, replace(wanted, lexicons=own), analyse(unlabelled))
         training = documents.training_documents(connection)
         learned = sorted(d.digest for d in training if d.name not in names)
         kind = "prose" if prose else "tokens"
         model = f"method:{wanted.method}|input:{kind}|{_model(learned, wanted)}"
+        model += f"|lexicons:{_hash(repr(lexicons.version(connection)))}"
     judgements = [_judgement(instance, found, snapshot) for instance in instances]
     gold = _hash(repr((instances, [block.text for block in blocks])))
     signature = f"data:{gold}|{model}|wsddb:{version('wsddb')}"
@@ -102,7 +112,8 @@ def _instances(inventory: Inventory, blocks: Sequence[Block]) -> Iterator[Instan
         entry = int(inventory.lemma[word.senses[0]])
         # In Raganato's ALL, an id is the data set's name and then the id in that set.
         data_set = word.id.partition(".")[0] if word.id.count(".") > 2 else ""
-        yield Instance((index, word.start), data_set, pos_of(entry), entry, word.senses)
+        pos = PARTS_OF_SPEECH[inventory.synset_pos[inventory.synset[word.senses[0]]]]
+        yield Instance((index, word.start), data_set, pos, entry, word.senses)
 
 
 def _tag(
@@ -123,7 +134,7 @@ def _judgement(instance: Instance, found: Answers, snapshot: Snapshot) -> Judgem
     return Judgement(
         instance.data_set,
         instance.pos,
-        bool(snapshot.inventory.first_sense[instance.entry] in instance.senses),
+        bool((snapshot.inventory.number[list(instance.senses)] == 1).any()),
         bool(snapshot.sense_counts[list(instance.senses)].any()),
         bool(snapshot.inventory.sense_count[instance.entry] > 1),
         sum(sense in instance.senses for sense in given) / len(given) if given else None,
@@ -132,14 +143,19 @@ def _judgement(instance: Instance, found: Answers, snapshot: Snapshot) -> Judgem
 
 
 def _refuse_if_trained_on(blocks: Sequence[Block], options: TagOptions) -> None:
-    trained_on = Manifest.read(SHIPPED).trained_on if options.needs_encoder else ()
-    for name in sorted({block.document.name for block in blocks}.intersection(trained_on)):
-        raise WsddbError(f"the encoder was trained on {name}, so its score would mean nothing")
+    trained_on = Manifest.read().trained_on.values() if options.needs_encoder else ()
+    for document, some in groupby(blocks, key=lambda block: block.document):
+        if (
+            str(Fingerprint(w.text for b in some for s in b.sentences for w in s.words))
+            in trained_on
+        ):
+            name = document.name
+            raise WsddbError(f"the encoder was trained on {name}, so its score would mean nothing")
 
 
 def _model(learned: list[str], options: TagOptions) -> str:
-    encoder = f"|encoder:{Manifest.read(SHIPPED).identity}" if options.needs_encoder else ""
-    weights = _hash((SHIPPED / WEIGHTS).read_bytes())
+    encoder = f"|encoder:{Manifest.read().identity}" if options.needs_encoder else ""
+    weights = _hash((model_folder() / WEIGHTS).read_bytes())
     return f"training:{_hash(repr(learned))}|weights:{weights}{encoder}"
 
 

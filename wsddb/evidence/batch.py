@@ -44,7 +44,14 @@ def feature_columns(found: list[WordFeatures]) -> list[FeatureColumn]:
 class Batch:
     """Arrays over the nodes. A word that can have no sense has the single candidate 0."""
 
-    def __init__(self, blocks: Sequence[Block], snapshot: Snapshot, with_features: bool) -> None:
+    def __init__(
+        self,
+        blocks: Sequence[Block],
+        snapshot: Snapshot,
+        with_features: bool,
+        for_instances: np.ndarray,
+    ) -> None:
+        """`for_instances` says which senses a word that the input marks may have, if it can."""
         inventory = snapshot.inventory
         self.sentences = [
             (block, number, [i for i, word in enumerate(sentence.words) if word.pos])
@@ -66,13 +73,11 @@ class Batch:
         self.has_capital = np.array([word.text[:1].isupper() for word in words], dtype=bool)
         self._add_relations()
 
-        every = Ragged(inventory.sense_count[self.entries])
-        senses = every.spread(inventory.first_sense[self.entries]) + every.rank
+        self.is_instance = np.array([bool(word.id) for word in words], dtype=bool)
+        self.vector_of = np.cumsum(self.entries > 0) - 1
         is_name = np.array([word.is_name for word in words], dtype=bool) & (self.entries > 0)
-        possible = inventory.can_be_name[senses] | ~every.spread(is_name)
-        self.candidates = Ragged(every.sum(possible))
-        self.senses = senses[possible]
-        """Each candidate's sense. A word's candidates are in WordNet's order."""
+        self.candidates, self.senses = self._possible_senses(snapshot, is_name, for_instances)
+        """Each candidate's sense. A word's candidates are in its lexicons' order."""
         self.synsets = inventory.synset[self.senses]
         self.features = feature_columns(self._find_features()) if with_features else []
         """Of the nodes with several candidates."""
@@ -85,6 +90,27 @@ class Batch:
         """A node's block, its sentence and its position there."""
         block, number, positions = self.sentences[self.sentence_of[node]]
         return block, block.sentences[number], positions[self.nodes.rank[node]]
+
+    def _possible_senses(
+        self, snapshot: Snapshot, is_name: np.ndarray, for_instances: np.ndarray
+    ) -> tuple[Ragged, np.ndarray]:
+        inventory = snapshot.inventory
+        every, senses = inventory.candidates(self.entries)
+        possible = inventory.can_be_name[senses] | ~every.spread(is_name)
+        # A slur must earn its place: never for a name, and without training text of its own, not
+        # for having a capital or no rival.
+        offensive = inventory.offensive[senses]
+        is_suspect = self.has_capital | (every.sum(possible & ~offensive) == 0)
+        unearned = every.spread(is_suspect) & (snapshot.sense_counts[senses] == 0)
+        possible &= ~(offensive & (every.spread(is_name) | unearned))
+        wanted = for_instances[senses]
+        wanted |= every.spread(every.sum(wanted) == 0)
+        possible = np.where(every.spread(self.is_instance), wanted, possible)
+
+        has_none = every.sum(possible) == 0
+        self.entries[has_none], senses[every.starts[has_none]] = 0, 0
+        possible[every.starts[has_none]] = True
+        return Ragged(every.sum(possible)), senses[possible]
 
     def _add_relations(self) -> None:
         numbers: dict[RelationType, int] = {}

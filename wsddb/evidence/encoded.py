@@ -54,7 +54,7 @@ class EncodedEvidence:
         assert batch.vectors is not None
         candidates = batch.candidates
         nodes = np.flatnonzero(candidates.sizes > 1)
-        words = batch.vectors[np.cumsum(batch.entries > 0)[nodes] - 1, None]
+        words = batch.vectors[batch.vector_of[nodes], None]
         distinct, rows = np.unique(batch.synsets, return_inverse=True)
         starting = self._starting.vectors(self._synset_codes[distinct])
         trained, gloss = (candidates.dot(starting[:, i], rows, nodes, words)[:, 0] for i in (0, 1))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from wsddb.analysis.lexicon import term_of
 from wsddb.arrays import GrowableArray, Ragged
 from wsddb.evidence.batch import Batch, Features
 from wsddb.evidence.snapshot import Snapshot
+from wsddb.lexicons.inventory import by_id
 from wsddb.storage import Connection
 from wsddb.storage import lexicons as stored
 
@@ -58,7 +58,7 @@ class GlossEvidence:
     def __init__(self, connection: Connection, snapshot: Snapshot) -> None:
         self._sense_counts = snapshot.sense_counts
         self._profiles = Profiles(len(snapshot.inventory.offset))
-        self._term_count = term_of(len(snapshot.inventory.sense_count)) + 1
+        self._term = by_id(*stored.terms(connection))
 
     def prior(self, connection: Connection, batch: Batch) -> Features:
         slots = self._profiles.slots(connection, batch.synsets)
@@ -85,8 +85,8 @@ class GlossEvidence:
 
     def _overlap(self, batch: Batch, slots: np.ndarray) -> Features:
         """The weight of the profile's terms that the sentence, or the block, also has."""
-        vocabulary, term_of_node = np.unique(term_of(batch.entries), return_inverse=True)
-        places = np.full(self._term_count, -1, np.int32)
+        vocabulary, term_of_node = np.unique(self._term[batch.entries], return_inverse=True)
+        places = np.full(self._term.max() + 1, -1, np.int32)
         places[vocabulary] = np.arange(len(vocabulary))
 
         distinct, profile_of = np.unique(slots, return_inverse=True)

@@ -15,6 +15,7 @@ from wsddb.document import RelationType
 from wsddb.evidence.batch import Batch, Features
 from wsddb.evidence.glosses import GlossEvidence
 from wsddb.evidence.snapshot import Snapshot
+from wsddb.lexicons.inventory import MOST_SYNSETS
 from wsddb.storage import Connection
 
 RESEMBLANCES = (
@@ -26,7 +27,7 @@ RESEMBLANCES = (
 """What the head, and the modifier, must share with those of a training pair."""
 
 PARALLEL_ROLES = ("conjunct", "apposition")
-ID_BITS = 18
+ID_BITS = MOST_SYNSETS.bit_length()
 ANY = (1 << ID_BITS) - 1
 
 

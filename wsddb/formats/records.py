@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import csv
 import json
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from wsddb.document import Block
 from wsddb.errors import InputError
 from wsddb.formats import limits
-from wsddb.formats.decoding import split_lines
+from wsddb.formats.decoding import decode, split_lines
 from wsddb.formats.ids import DocumentNamer
 from wsddb.formats.sources import ReadOptions, Source
 from wsddb.formats.text import storable, text_blocks
@@ -24,6 +25,8 @@ _HEADER_WITHIN = 50
 
 _TEXT_COLUMNS = ("text", "sentence", "content", "body")
 _ID_COLUMNS = ("id", "doc_id", "document_id")
+
+_NAME_TEXT = "name one with --text-column"
 
 Record = tuple[int, dict[str, str]]
 Lines = Iterator[tuple[int, str]]
@@ -165,6 +168,26 @@ def _rows(
                 raise InputError(label, cause, taken[0][0]) from None
             yield from literal
         taken.clear()
+
+
+def read_table(
+    source: Source, encoding: str | None, required: Sequence[str], optional: Sequence[str]
+) -> Iterator[Record]:
+    """The cells of some columns of a CSV or JSON Lines file. An optional one may be empty."""
+    lines = split_lines(decode(source, encoding), source.label)
+    options = ReadOptions(text_column=required[0])
+    read = (
+        _json_records if re.search(r"(?i)\.(nd)?jsonl?(\.gz|\.xz)?$", source.path) else _csv_records
+    )
+    needs = f"it needs the columns {', '.join(required)}"
+    try:
+        for line, fields in read(lines, source.label, options):
+            found = {name: _find(fields, name, ()) for name in (*required, *optional)}
+            for name in (name for name in required if found[name] is None):
+                raise InputError(source.label, f"the {name} is missing: {needs}", line)
+            yield line, {name: fields[column] if column else "" for name, column in found.items()}
+    except InputError as error:
+        raise InputError(error.source, error.cause.replace(_NAME_TEXT, needs), error.line) from None
 
 
 def _record_blocks(

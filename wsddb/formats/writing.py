@@ -32,9 +32,11 @@ TAG_FIELDS = (
     "confidence",
     "spans",
 )
+SENSE_FIELDS = ("lexicon", "sense_group", "supersense", "synonyms", "ili")
+"""These come last, after any alternatives."""
 _TABLE_COLUMNS = ("word", "sense", "definition", "confidence")
 
-_values = attrgetter(*TAG_FIELDS)
+_values, _sense_values = attrgetter(*TAG_FIELDS), attrgetter(*SENSE_FIELDS)
 _as_json = json.JSONEncoder(check_circular=False).encode
 
 
@@ -78,13 +80,14 @@ def _write_csv(blocks: Iterable[Block], out: TextIO) -> None:
         [_as_json(value) if isinstance(value, tuple) else value for value in record.values()]
         for record in chain([first] if first else [], records)
     )
-    write_rows(list(first or TAG_FIELDS), rows, "csv", out)
+    write_rows(list(first or TAG_FIELDS + SENSE_FIELDS), rows, "csv", out)
 
 
 def _record(tag: Tag) -> dict[str, Any]:
     record = dict(zip(TAG_FIELDS, _values(tag), strict=True))
     if tag.alternatives:
         record["alternatives"] = tuple(map(asdict, tag.alternatives))
+    record.update(zip(SENSE_FIELDS, _sense_values(tag), strict=True))
     return record
 
 

@@ -5,19 +5,31 @@ from __future__ import annotations
 import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, count
 from pathlib import Path
 
 from wsddb.document import Block, Document
 from wsddb.encoder.model import Manifest
 from wsddb.errors import DatabaseError, InputError
-from wsddb.learn.inputs import Input, Survey, check_identities, corpus_name, spelled_out, survey
+from wsddb.learn.inputs import (
+    OWN_CORPORA,
+    Input,
+    Survey,
+    check_identities,
+    corpus_name,
+    spelled_out,
+    survey,
+)
 from wsddb.lexicons.inventory import Inventory
 from wsddb.storage import Connection, Store, documents
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
 
 KEYS_TO_JUDGE_VERSION = 5
 """With fewer distinct keys, unknown ones are more likely typing slips than another WordNet."""
+
+Copies = dict[str, list[tuple[Corpus, StoredDocument]]]
 
 
 @dataclass
@@ -28,7 +40,11 @@ class IngestReport:
     replaced: int = 0
     unchanged: int = 0
     removed: int = 0
-    """Documents that their file no longer holds."""
+    """Documents that their file no longer holds, or whose file is gone if that was asked for."""
+    corpora: list[str] = field(default_factory=list)
+    """Those that hold the inputs."""
+    missing: list[str] = field(default_factory=list)
+    """Files that are gone from a folder that was given. Their documents were kept."""
     unknown_keys: Counter[str] = field(default_factory=Counter)
     failures: list[InputError] = field(default_factory=list)
 
@@ -58,8 +74,9 @@ class Changes:
         self.queue: deque[Pending] = deque()
         """An entry for each block given."""
         self.gone: list[tuple[Corpus, StoredDocument]] = []
-        self.moved: list[tuple[Corpus, StoredDocument, str]] = []
-        """With each one's new origin."""
+        self.moved: dict[int, tuple[Corpus, StoredDocument, Identity]] = {}
+        """By their ids, with each one's new place."""
+        self._corpus_of_root: dict[str, str] = {}
 
     def new_blocks(self, inputs: Iterable[Input]) -> Iterator[Block]:
         for source in inputs:
@@ -81,7 +98,7 @@ class Changes:
 
     def _new_blocks_of(self, source: Input) -> Iterator[Block]:
         version = _file_version(source.origin)
-        found = survey(replace(source, origin=spelled_out(source.origin)))
+        found = survey(source)
         check_identities(found.identities.values(), source.label)
         with self._store.read() as connection:
             self._check_keys(connection, source, found)
@@ -97,11 +114,12 @@ class Changes:
                 require_same_file()
                 if identity := wanted.get(block.document.name):
                     if pending is None or pending.identity is not identity:
-                        pending = Pending(
-                            corpus, block.document, identity, self._encoder(found, identity)
-                        )
+                        pending = Pending(corpus, block.document, identity, self._encoder(identity))
                         self._on_the_way.update(_routes(corpus, identity))
                     block.needs_vectors = bool(pending.encoder)
+                    if identity.fingerprint and not self.automatic:
+                        with self._store.read() as connection:
+                            Inventory.of(connection).read_keys(connection, block)
                     self.queue.append(pending)
                     yield block
             require_same_file()
@@ -111,10 +129,10 @@ class Changes:
             raise
         self.gone += gone
 
-    def _encoder(self, found: Survey, identity: Identity) -> str:
+    def _encoder(self, identity: Identity) -> str:
         if not self._model:
             return ""
-        is_new = identity.name in found.tagged and identity.name not in self._model.trained_on
+        is_new = identity.fingerprint not in ("", *self._model.trained_on.values())
         return self._model.identity if self.automatic or is_new else ""
 
     def _check_keys(self, connection: Connection, source: Input, found: Survey) -> None:
@@ -126,7 +144,7 @@ class Changes:
             raise InputError(
                 source.label,
                 f"{len(unknown)} of its {len(found.keys)} sense keys, such as {min(unknown)}, are "
-                "not in WordNet 3.0; it seems to use another version, so map its keys to 3.0 first",
+                "in neither WordNet 3.0 nor another lexicon; add its lexicon, or map its keys to 3.0",
             )
         self.report.unknown_keys.update(unknown)
 
@@ -134,8 +152,8 @@ class Changes:
         self, connection: Connection, source: Input, found: Survey
     ) -> tuple[str, dict[str, Identity], list[tuple[Corpus, StoredDocument]]]:
         """The corpus for this input, the documents that it lacks, and those that the file lost."""
-        name = self._corpus or documents.corpus_of_file(connection, found.origin)
-        name = name or corpus_name(source.corpus)
+        copies = self._stored_copies(connection, source, found)
+        name = self._choose_corpus(connection, source, found, copies)
         known: dict[str, list[StoredDocument]] = {}
         gone = []
         if corpus := self.find_corpus(connection, name):
@@ -144,23 +162,86 @@ class Changes:
                 connection, corpus, found.origin, source.path
             ):
                 known.setdefault(stored.id_in_file, []).append(stored)
+                if stored.origin == found.origin and stored.word_count and not found.has_text:
+                    cause = f"it is empty, and would wipe out its text in the corpus {name!r}"
+                    raise InputError(source.label, f"{cause}; restore it, or forget that corpus")
                 if stored.origin == found.origin and stored.id_in_file not in present:
                     gone.append((corpus, stored))
         wanted = {}
         for identity in found.identities.values():
             same, old = versions(identity, known.get(identity.id_in_file, []))
-            if corpus and same and same.origin != found.origin and _has_moved(same, source):
-                self.moved.append((corpus, same, found.origin))
+            for owner, copy in () if old else copies.get(identity.name, ()):
+                if owner.name == name and is_gone(copy.origin) and copy.id not in self.moved:
+                    same, self.moved[copy.id] = copy, (owner, copy, identity)
+                    break
             by_origin, by_path = _routes(name, identity)
-            if (
-                (same and not self.automatic)
-                or by_origin in self._on_the_way
-                or (not old and by_path in self._on_the_way)
-            ):
+            is_coming = by_origin in self._on_the_way or (not old and by_path in self._on_the_way)
+            if is_coming or (same and not self.automatic):
                 self.report.unchanged += 1
             else:
                 wanted[identity.name] = identity
+        if name not in self.report.corpora:
+            self.report.corpora.append(name)
         return name, wanted, gone
+
+    def _stored_copies(self, connection: Connection, source: Input, found: Survey) -> Copies:
+        """By name, the documents that are stored already: before a renaming, or as a copy."""
+        names = {(i.digest, i.id_in_file): i.name for i in found.identities.values()}
+        digests = sorted({digest for digest, _ in names}) if source.origin else []
+        copies: Copies = {}
+        has_gone = cache(is_gone)
+        for corpus, stored in documents.with_digests(connection, digests, self.automatic):
+            name = names.get((stored.digest, stored.id_in_file))
+            if name and (stored.path == source.path or has_gone(stored.origin)):
+                copies.setdefault(name, []).append((corpus, stored))
+        return copies
+
+    def _choose_corpus(
+        self, connection: Connection, source: Input, found: Survey, copies: Copies
+    ) -> str:
+        if name := self._corpus or documents.corpus_of_file(connection, found.origin):
+            return name
+        if not source.root:
+            return corpus_name(source.corpus)
+        votes = Counter(some[0][0].name for some in copies.values() if some[0][1].word_count)
+        for name, number in votes.most_common(1):
+            if 2 * number > len(found.identities):
+                if any(is_gone(some[0][1].origin) for some in copies.values()):
+                    self._corpus_of_root.setdefault(source.root, name)  # new files follow
+                return name
+        if source.root not in self._corpus_of_root:
+            self._corpus_of_root[source.root] = self._own_corpus(connection, source)
+        return self._corpus_of_root[source.root]
+
+    def _own_corpus(self, connection: Connection, source: Input) -> str:
+        """The first of memo, memo-2 and so on that holds this file's or folder's text, or none."""
+        first, root = corpus_name(source.corpus), spelled_out(source.root)
+        names = chain([first], (f"{first}-{number}" for number in count(2)))
+        taken = {*OWN_CORPORA, *self._corpus_of_root.values()}
+        while True:
+            name = next(name for name in names if name not in taken)
+            corpus = documents.find_corpus(connection, name)
+            if not corpus or (not corpus.automatic and documents.below(connection, root, 1, name)):
+                return name
+
+    def look_for_missing_files(
+        self, connection: Connection, folders: Iterable[str], prune: bool
+    ) -> None:
+        has_gone = cache(is_gone)
+        lost = [
+            (corpus, stored)
+            for folder in folders
+            for corpus, stored in documents.below(
+                connection, spelled_out(folder), None, self._corpus
+            )
+            if corpus.automatic == self.automatic
+            and stored.id not in self.moved
+            and has_gone(stored.origin)
+        ]
+        if prune:
+            self.gone += lost
+        else:
+            self.report.missing = sorted({stored.origin for _, stored in lost})
 
 
 def versions(
@@ -180,8 +261,10 @@ def _routes(corpus: str, identity: Identity) -> list[tuple[str, ...]]:
     return [(corpus, place, identity.id_in_file, identity.digest) for place in places]
 
 
-def _has_moved(stored: StoredDocument, source: Input) -> bool:
-    return bool(source.origin) and not os.path.exists(stored.origin)  # noqa: PTH110 (never raises)
+def is_gone(origin: str) -> bool:
+    """Whether a document came from a file that is no longer there."""
+    # A name that is not UTF-8 is stored spelled out, and cannot be looked for.
+    return os.path.isabs(origin) and "\\udc" not in origin and not os.path.lexists(origin)  # noqa: PTH117
 
 
 def _file_version(origin: str) -> tuple[int, ...] | None:

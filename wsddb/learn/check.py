@@ -10,7 +10,7 @@ from wsddb.learn.counting import count_block, count_text
 from wsddb.lexicons.inventory import Inventory
 from wsddb.lexicons.vectors import repair_vectors, vector_differences
 from wsddb.progress import SILENT, Progress
-from wsddb.storage import Connection, Store, cooccurrences, documents, verb_clusters
+from wsddb.storage import Connection, Store, cooccurrences, documents, lexicons, verb_clusters
 from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
 from wsddb.storage.maintenance import (
@@ -53,13 +53,20 @@ def repair(store: Store, progress: Progress = SILENT) -> None:
         _replace_counts(connection, progress)
 
 
-def fill_new_counts(connection: Connection) -> None:
-    """A migration cannot count, so it leaves a new or changed table of counts empty for this."""
+def finish_upgrade(connection: Connection) -> None:
+    """A migration changes the tables, and leaves what needs wsddb's own code and data to this."""
+    from wsddb.lexicons.wordnet import tidy_wordnet  # it loads SciPy
+
+    if not lexicons.is_loaded(connection):
+        return
+    log.warning("Upgrading the database, once.")
+    tidy_wordnet(connection)
+    documents.set_fingerprints(connection)
     training = [size for size in documents.corpus_sizes(connection) if not size.automatic]
     expected = [*TextTally().by_table()] if any(size.words for size in training) else []
     expected += Tally().by_table() if any(size.tagged for size in training) else ()
     if any(is_empty(connection, name) for name, _ in expected):
-        log.warning("Upgrading the database: counting its documents again, once.")
+        log.warning("That means counting its documents again.")
         _replace_counts(connection, SILENT)
 
 

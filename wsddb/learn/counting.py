@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import repeat
 
 from wsddb.analysis.features import LEVELS, find_features
-from wsddb.analysis.lexicon import PARTS_OF_SPEECH
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
 from wsddb.document import Block, Sentence, Word
 from wsddb.lexicons.inventory import Inventory
 from wsddb.storage.cooccurrences import TextTally

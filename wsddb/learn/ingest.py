@@ -36,8 +36,13 @@ def ingest(
     inputs: Iterable[Input],
     process: Callable[[Iterable[Block]], Generator[Block, None, None]],
     progress: Progress,
+    folders: Sequence[str] = (),
+    prune: bool = False,
 ) -> Generator[Block, None, None]:
-    """Store what has changed, and give each block stored. `process` analyses or tags blocks."""
+    """Store what has changed, and give each block stored.
+
+    `process` analyses or tags blocks. Files that are gone from `folders` are reported, or pruned.
+    """
     with (
         progress.task("Saving" if changes.automatic else "Learning", unit="words") as advance,
         closing(process(changes.new_blocks(inputs))) as processed,
@@ -49,6 +54,8 @@ def ingest(
                 for block in stored if is_long else list(stored):
                     advance(block.word_count)
                     yield block
+    with store.read() as connection:
+        changes.look_for_missing_files(connection, folders, prune)
     _tidy(store, changes)
 
 
@@ -98,10 +105,13 @@ def _tidy(store: Store, changes: Changes) -> None:
             if _found_at(connection, corpus, old, old.origin) == [old]:
                 learner.remove(corpus, [old])
                 changes.report.removed += 1
-        for corpus, old, origin in changes.moved:
-            is_as_it_was = _found_at(connection, corpus, old, old.origin) == [old]
-            if is_as_it_was and not _found_at(connection, corpus, old, origin):
-                documents.move(connection, old, origin)
+        for corpus, old, new in changes.moved.values():
+            if _found_at(connection, corpus, old, old.origin) != [old]:
+                continue
+            if _found_at(connection, corpus, old, new.origin):  # as saved text is, written again
+                learner.remove(corpus, [old])
+            else:
+                documents.move(connection, old, new)
         learner.flush()
 
 

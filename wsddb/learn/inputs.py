@@ -6,18 +6,26 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from wsddb.document import Block, Document, Sentence
+from wsddb.document import Block, Document, Fingerprint, Sentence
 from wsddb.errors import DatabaseError, InputError
 from wsddb.formats import ReadOptions, find_sources, read, spooled, text_blocks
 from wsddb.learn.nltk_corpora import PREFIX, nltk_texts
 from wsddb.resources import nltk_corpus
 from wsddb.storage.documents import Identity
+
+SEMCOR, TAUGHT, STDIN = OWN_CORPORA = "semcor", "taught", "stdin"
+
+KEY_CHARACTERS = 150
+"""Of a word, a metadata field or a corpus's name. WordNet's longest lemma has 71."""
+
+IDENTITY_BYTES = 2000
+"""Of a document's id and its file's path together."""
 
 _what_was_given = attrgetter("text", "lemma", "tag", "upos", "head", "label", "keys")
 
@@ -33,95 +41,84 @@ class Input:
     origin: str
     """Where it lives. If it lives nowhere this is empty, and it replaces nothing."""
     corpus: str
-    """The corpus it goes into unless the user names one."""
+    """What its corpus is called unless the user names one."""
+    root: str = ""
+    """The file or folder that gave that name, if one did. No other may share its corpus."""
 
 
 @dataclass
 class Survey:
     origin: str
-    identities: dict[str, Identity]
+    identities: dict[str, Identity] = field(default_factory=dict)
     """By the document's name."""
-    keys: Counter[str]
-    tagged: set[str]
-    """The names of the documents that have gold keys."""
+    keys: Counter[str] = field(default_factory=Counter)
+    has_text: bool = False
 
 
-def file_inputs(paths: Iterable[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Input]:
-    """Each input can be read until the next is asked for."""
+def file_inputs(
+    paths: Iterable[str | os.PathLike[str]], options: ReadOptions, name_apart: bool = False
+) -> Iterator[Input]:
+    """Each can be read until the next is asked for. With `name_apart`, no two have one path."""
+    paths = list(paths)
+    renamed = {source.label: source for source in find_sources(paths)} if name_apart else {}
     for path in paths:
         if isinstance(path, str) and path.lower().startswith(PREFIX):
             yield from _nltk_inputs(path[len(PREFIX) :])
             continue
         name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its own name)
-        corpus = name if os.path.isdir(path) else name.partition(".")[0]  # noqa: PTH112
+        corpus = name if os.path.isdir(path) else name.lstrip(".").partition(".")[0]  # noqa: PTH112
         for found in find_sources([path]):
-            with spooled(found) as source:
+            with spooled(renamed.get(found.label, found)) as source:
                 origin = "" if source.spool else source.origin
                 yield Input(
                     partial(read, source, options),
                     source.label,
                     source.path,
                     origin,
-                    corpus if origin and corpus else "stdin",
+                    corpus if origin and corpus else STDIN,
+                    os.path.realpath(path) if origin else "",
                 )
 
 
 def _nltk_inputs(location: str) -> Iterator[Input]:
     name, _, part = location.strip("/").partition("/")
     name = name.lower()
-    if name == "semcor":  # with its sense tags, as `init` reads it
+    if name == SEMCOR:  # with its sense tags, as `init` reads it
         for source in file_inputs([nltk_corpus(name) / part], ReadOptions()):
-            yield replace(source, corpus=name)
+            yield replace(source, corpus=SEMCOR, root="")
         return
     for file, text in nltk_texts(name, part):
         origin = f"{PREFIX}{name}/{file}"
-        yield Input(partial(text_blocks, text, Document(file, file)), origin, file, origin, name)
+        blocks = partial(text_blocks, text, Document(file, file))
+        yield Input(blocks, origin, file, origin, name, PREFIX + name)
 
 
 def survey(source: Input) -> Survey:
     """Read an input to its end, so that a broken one is refused before any of it is stored."""
-    digests: dict[Document, str] = {}
-    keys: Counter[str] = Counter()
-    tagged: set[str] = set()
+    found = Survey(spelled_out(source.origin))
+    hashes: dict[Document, tuple[str, str]] = {}
     for document, blocks in groupby(source.read(), key=attrgetter("document")):
-        own: Counter[str] = Counter()
-        digests[document] = digest(_counting_keys(blocks, own))
-        keys.update(own)
-        tagged.update([document.name] if own else [])
-    origin = source.origin or "text:" + _hash(repr(list(digests.items())))
-    identities = {
+        digest, letters, is_tagged = hashlib.sha256(), Fingerprint(), False
+        for block in blocks:
+            given = [list(map(_what_was_given, sentence.words)) for sentence in block.sentences]
+            digest.update(ascii((document.metadata, block.text, given)).encode())
+            words = [word for sentence in block.sentences for word in sentence.words]
+            letters.add(word.text for word in words)
+            found.keys.update(keys := [key for word in words for key in word.keys])
+            found.has_text |= bool(block.text.strip())
+            is_tagged |= bool(keys)
+        hashes[document] = digest.hexdigest(), str(letters) if is_tagged else ""
+    if not found.origin:
+        listed = repr([(document, digest) for document, (digest, _) in hashes.items()])
+        found.origin = (
+            "text:" + hashlib.sha256(listed.encode(errors="backslashreplace")).hexdigest()
+        )
+    for d, some in hashes.items():
         # A document with no id of its own is named after the path, which depends on how the file
         # was reached.
-        d.name: Identity(d.path, d.name, origin, d.name.removeprefix(d.path), text_digest)
-        for d, text_digest in digests.items()
-    }
-    return Survey(origin, identities, keys, tagged)
-
-
-def digest(blocks: Iterable[Block]) -> str:
-    """A hash of one document's blocks, as a reader gave them."""
-    hashed = hashlib.sha256()
-    for block in blocks:
-        given = [list(map(_what_was_given, sentence.words)) for sentence in block.sentences]
-        hashed.update(ascii((block.document.metadata, block.text, given)).encode())
-    return hashed.hexdigest()
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
-
-
-def _counting_keys(blocks: Iterable[Block], keys: Counter[str]) -> Iterator[Block]:
-    for block in blocks:
-        keys.update(key for s in block.sentences for word in s.words for key in word.keys)
-        yield block
-
-
-KEY_CHARACTERS = 150
-"""Of a word, a metadata field or a corpus's name. WordNet's longest lemma has 71."""
-
-IDENTITY_BYTES = 2000
-"""Of a document's id and its file's path together."""
+        id_in_file = d.name.removeprefix(d.path)
+        found.identities[d.name] = Identity(d.path, d.name, found.origin, id_in_file, *some)
+    return found
 
 
 def spelled_out(name: str) -> str:
@@ -137,7 +134,7 @@ def corpus_name(name: str) -> str:
 
 
 def check_identities(identities: Iterable[Identity], label: str) -> None:
-    for path, name, origin, id_in_file, _digest in identities:
+    for path, name, origin, id_in_file, *_ in identities:
         if max(len((place + id_in_file).encode()) for place in (path, origin)) > IDENTITY_BYTES:
             cause = f"the id {name[:20]!r}..., with the file's path, is longer than the limit"
             raise InputError(label, f"{cause} of {IDENTITY_BYTES:,} bytes")

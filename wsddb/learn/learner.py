@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from wsddb.analysis.analyser import ANALYSER_VERSION
@@ -13,7 +13,7 @@ from wsddb.learn.counting import count_block, count_text
 from wsddb.learn.inputs import spelled_out, with_short_words
 from wsddb.lexicons.inventory import Inventory
 from wsddb.progress import SILENT, Progress
-from wsddb.storage import Connection, Store, cooccurrences, counts, documents, vectors
+from wsddb.storage import Connection, Store, cooccurrences, counts, documents, lexicons, vectors
 from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
@@ -72,6 +72,19 @@ class Learner:
                     count_text(block, self._text_removed)
                 self._note(block)
         documents.delete_documents(self._connection, [document.id for document in stored])
+
+    def untag(self, corpus: Corpus, stored: StoredDocument, lexicon: int) -> None:
+        """Take a lexicon's senses off a document's words."""
+        connection, ids = self._connection, [stored.id]
+        for block in () if corpus.automatic else load_blocks(connection, stored):
+            count_block(block, self._inventory, self._removed)
+        vectors.take_out(connection, ids)
+        documents.untag(connection, stored, lexicon)
+        for encoder, sums in vectors.sums_of_documents(connection, ids).items():
+            vectors.change(connection, encoder, sums)
+        for block in () if corpus.automatic else load_blocks(connection, stored):
+            count_block(block, self._inventory, self._added)
+            self._note(block)
 
     def flush(self) -> None:
         if self._repeats_may_differ:
@@ -148,3 +161,30 @@ def unteach(store: Store, id: str) -> None:
         learner.flush()
         if documents.is_empty(connection, corpus):
             documents.delete_corpus(connection, corpus)
+
+
+def remove_lexicon(connection: Connection, name: str, force: bool) -> None:
+    """Unless forced, it refuses if that would take stored tags with it."""
+    inventory = Inventory.of(connection)
+    lexicon = inventory.lexicon_id(name)
+    if lexicon == lexicons.WORDNET:
+        raise WsddbError(f"{name} cannot be removed, as all other lexicons stand on it")
+    for other in lexicons.dependants(connection, lexicon):
+        raise WsddbError(f"the lexicon {other} has senses of {name}; remove that one first")
+    uses = documents.tagged_with(connection, lexicon)
+    if uses and not force:
+        totals: Counter[str] = Counter()
+        for corpus, _, times in uses:
+            totals[corpus.name] += times
+        lost = ", ".join(f"{times:,} in {corpus}" for corpus, times in sorted(totals.items()))
+        raise WsddbError(
+            f"stored tags with senses of {name} would be lost ({lost}); to lose them, add --force"
+        )
+    learner = Learner(connection)
+    for corpus, document, _ in uses:
+        if document.origin.startswith(documents.LESSON_ORIGIN):
+            learner.remove(corpus, [document])
+        else:
+            learner.untag(corpus, document, lexicon)
+    learner.flush()
+    lexicons.delete_lexicon(connection, lexicon)

@@ -6,14 +6,12 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wsddb.analysis.lexicon import CONTRACTED_VERBS, Lexicon
+from wsddb.analysis.vocabulary import CONTRACTED_VERBS, Vocabulary
 from wsddb.analysis.words import is_meant, normalise
 from wsddb.document import Block, Document, Sentence, Word
 from wsddb.errors import WsddbError
-from wsddb.formats.text import storable
 from wsddb.learn.inputs import Input
-from wsddb.lexicons.inventory import Inventory
-from wsddb.storage import Connection, documents
+from wsddb.storage import documents
 from wsddb.storage.lexicons import Sense
 
 ID_LENGTH = 12
@@ -29,19 +27,8 @@ class _Place(NamedTuple):
         return self.sentence.words[self.position]
 
 
-def find_sense(connection: Connection, sense_key: str) -> Sense:
-    key = storable(sense_key).strip().lower()
-    inventory = Inventory.of(connection)
-    if sense := inventory.resolve(connection, [key])[key]:
-        return inventory.describe(connection, [sense])[sense]
-    raise WsddbError(
-        f"{sense_key!r} is not a WordNet 3.0 sense key, such as bank%1:14:00::; "
-        "`wsddb sql senses word=WORD` lists a word's keys"
-    )
-
-
 def lesson_input(
-    analysed: Iterable[Block], word: str | int, sense: Sense, lexicon: Lexicon, corpus: str
+    analysed: Iterable[Block], word: str | int, sense: Sense, vocabulary: Vocabulary, corpus: str
 ) -> tuple[Input, documents.Lesson]:
     """The word's sentence as a document to ingest, and the lesson that this will be.
 
@@ -49,7 +36,7 @@ def lesson_input(
     """
     if not corpus.strip():
         raise WsddbError("the corpus to teach in needs a name")
-    block, sentence, position = _choose(list(_places(analysed, word)), word, sense, lexicon)
+    block, sentence, position = _choose(list(_places(analysed, word)), word, sense, vocabulary)
     first = sentence.words[0].start
     text = block.slice(first, sentence.words[-1].end)
     start, end = sentence.words[position].start - first, sentence.words[position].end - first
@@ -75,13 +62,13 @@ def _places(blocks: Iterable[Block], wanted: str | int) -> Iterator[_Place]:
             yield from (place for place in places if is_meant(wanted, *place))
 
 
-def _choose(places: list[_Place], word: str | int, sense: Sense, lexicon: Lexicon) -> _Place:
+def _choose(places: list[_Place], word: str | int, sense: Sense, vocabulary: Vocabulary) -> _Place:
     what = repr(word) if isinstance(word, str) else f"at offset {word}"
     if not places:
         raise WsddbError(f"the text has no word {what}")
     # The parser may have mistaken the part of speech, and the teacher knows better.
     fitting = [p for p in places if (p.word.lemma, p.word.pos) == (sense.lemma, sense.pos)] or [
-        p for p in places if sense.lemma in _possible_lemmas(p.word, sense.pos, lexicon)
+        p for p in places if sense.lemma in _possible_lemmas(p.word, sense.pos, vocabulary)
     ]
     if not fitting:
         lemma = places[0].word.lemma
@@ -97,6 +84,6 @@ def _choose(places: list[_Place], word: str | int, sense: Sense, lexicon: Lexico
     return fitting[0]
 
 
-def _possible_lemmas(word: Word, pos: str, lexicon: Lexicon) -> list[str]:
+def _possible_lemmas(word: Word, pos: str, vocabulary: Vocabulary) -> list[str]:
     form = normalise(word.text)
-    return [word.lemma, CONTRACTED_VERBS.get(form, form), form, *lexicon.base_forms(form, pos)]
+    return [word.lemma, CONTRACTED_VERBS.get(form, form), form, *vocabulary.base_forms(form, pos)]

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from wsddb.analysis.lexicon import PARTS_OF_SPEECH
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
 from wsddb.lexicons.inventory import Inventory
 from wsddb.storage import Connection
 from wsddb.storage import lexicons as stored

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wsddb.encoder import encoding, preparing
-from wsddb.encoder.model import SHIPPED, Manifest
+from wsddb.encoder.model import Manifest
 from wsddb.progress import Progress
 from wsddb.storage import Connection, Store, vectors
 from wsddb.storage.documents import StoredDocument
@@ -16,10 +16,10 @@ WORDS_PER_TRANSACTION = 20_000
 
 
 def missing_documents(connection: Connection) -> list[StoredDocument]:
-    manifest = Manifest.read(SHIPPED)
-    trained_on = set(manifest.trained_on)
+    manifest = Manifest.read()
+    trained_on = set(manifest.trained_on.values())
     found = map(StoredDocument._make, vectors.unencoded_documents(connection, manifest.identity))
-    return [document for document in found if document.name not in trained_on]
+    return [document for document in found if document.fingerprint not in trained_on]
 
 
 def add_missing_vectors(store: Store, progress: Progress, threads: int) -> None:

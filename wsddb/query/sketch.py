@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import log2
 from typing import Any
 
-from wsddb.analysis.lexicon import ENDINGS, PARTS_OF_SPEECH
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH, regular_bases
 from wsddb.analysis.words import normalise
 from wsddb.errors import WsddbError
 from wsddb.formats.text import storable
@@ -90,7 +90,7 @@ class Sketch:
 @dataclass(frozen=True)
 class SketchOptions:
     pos: str | None = None
-    corpus: str | None = None
+    corpora: Sequence[str] = ()
     relations: int = 8
     partners: int = 6
     lines: int = 3
@@ -115,10 +115,9 @@ def log_dice(together: int, first: int, second: int) -> float:
 
 
 def make_sketch(connection: Connection, word: str, options: SketchOptions) -> Sketch:
-    if options.corpus:
-        documents.require_corpus(connection, storable(options.corpus))
-    lemma = _lemma(connection, word)
-    scope = {"word": lemma, "pos": options.pos or "", "corpus": options.corpus or ""}
+    names = [documents.require_corpus(connection, storable(c)).name for c in options.corpora if c]
+    lemma = find_lemma(connection, word, options.pos or "")
+    scope = {"word": lemma, "pos": options.pos or "", "corpora": "".join(f"<{n}>" for n in names)}
     senses = stored.rows_of(connection, "sketch_senses", **scope)
     if not senses:
         raise WsddbError(f"{lemma!r} has no sense or use of the kind asked for")
@@ -140,18 +139,18 @@ def make_sketch(connection: Connection, word: str, options: SketchOptions) -> Sk
         )
         for s, relations in zip(senses, ranked, strict=True)
     )
-    return Sketch(lemma, options.corpus, tuple(sketches))
+    return Sketch(lemma, ", ".join(names) or None, tuple(sketches))
 
 
-def _lemma(connection: Connection, word: str) -> str:
+def find_lemma(connection: Connection, word: str, pos: str = "") -> str:
     """The word itself if it is a lemma, or else the lemma of which it is an inflection."""
     form = normalise(storable(word))
-    endings = (pair for some in ENDINGS.values() for pair in some)
-    regular = [form.removesuffix(old) + new for old, new in endings if form.endswith(old)]
+    regular = [base for each in PARTS_OF_SPEECH for base in regular_bases(form, each)]
     for lemma in [form, *stored.irregular_lemmas(connection, form), *regular]:
-        if stored.is_lemma(connection, lemma):
+        if stored.is_lemma(connection, lemma, pos):
             return lemma
-    raise WsddbError(f"neither WordNet nor any corpus has the word {word!r}")
+    kind = f" with the part of speech {pos}" if pos else ""
+    raise WsddbError(f"neither a lexicon nor any corpus has the word {word!r}{kind}")
 
 
 def _rank(lemma: str, frequency: int, rows: Sequence[Any], options: SketchOptions) -> _Ranked:

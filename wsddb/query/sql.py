@@ -11,13 +11,24 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from wsddb.analysis.relations import LABELS_OF_ROLE, OTHER, PREPOSITIONAL
+from wsddb.analysis.words import normalise
 from wsddb.errors import WsddbError
 from wsddb.formats.text import storable
-from wsddb.storage import Store, readonly
-from wsddb.storage.files import query_text, shipped_folder
+from wsddb.lexicons.inventory import Inventory
+from wsddb.progress import Progress
+from wsddb.query.sketch import find_lemma
+from wsddb.storage import Connection, Store, documents, lexicons, readonly, sentences
+from wsddb.storage.migrate import query_text, shipped_folder
 from wsddb.storage.readonly import RowStream
 
+ROWS_DISPLAYED = 100
+POS_OF_PARAMETER = {"word": "", "head": "", "modifier": "", "verb": "v", "kind": "n"}
+"""The parameters of named queries that take a lemma."""
+ROLES = (*LABELS_OF_ROLE, PREPOSITIONAL, OTHER)
+
 _NAME = re.compile(r"([\w-]+)(?:\.sql)?")
+_URL = re.compile(r"(?i)\s*(postgres|\w+:?//|\S+@|(host|dbname|user|password)\s*=)")
 _WHOLE_NUMBER = re.compile("[0-9]{1,9}")
 # A file's opening comment describes each parameter, as in "-- :limit = 20  how many rows".
 _DESCRIPTION = re.compile(r"(?m)^-- :(\w+)(?: = (\S+))? *(.*)$")
@@ -70,6 +81,8 @@ def named_queries() -> dict[str, Query]:
 
 def find_query(query: str) -> Query:
     """No SQL that reads is a single word, so a single word is a name."""
+    if _URL.match(query):
+        raise WsddbError("that is a database's address, not a query; write --db before it")
     if not (found := _NAME.fullmatch(query.strip())):
         return Query(storable(query))
     name, known = found[1].lower().replace("-", "_"), named_queries()
@@ -79,13 +92,44 @@ def find_query(query: str) -> Query:
 
 
 def run_query(
-    store: Store, query: str, parameters: Mapping[str, Any]
+    store: Store, query: str, parameters: Mapping[str, Any], progress: Progress
 ) -> AbstractContextManager[RowStream]:
     found = find_query(query)
-    return readonly.stream(store, found.text, found.bind(parameters))
+    values = found.bind(parameters)
+    if found.is_named:
+        with store.read() as connection:
+            for name, value in parameters.items():
+                if name not in found.defaults or value not in ("", None):
+                    values[name] = _meant(connection, name, values[name], progress)
+    return readonly.stream(store, found.text, values)
 
 
-ROWS_DISPLAYED = 100
+def _meant(connection: Connection, name: str, value: Any, progress: Progress) -> Any:
+    """What a named query's parameter stands for. A slip would look like an answer of nothing."""
+    text = storable(str(value))
+    if name == "kind" and lexicons.synset_ids(connection, [text]):
+        return text
+    if name in POS_OF_PARAMETER:
+        lemma = find_lemma(connection, text, POS_OF_PARAMETER[name])
+        if lemma != normalise(text):
+            progress.note(f"Showing {lemma}, of which {text} is a form.")
+        return lemma
+    if name == "sense":
+        return Inventory.of(connection).find(connection, text).key
+    if name in ("corpus", "against"):
+        return documents.require_corpus(connection, text).name
+    if name == "field":
+        fields = documents.metadata_fields(connection)
+        if text.lower() not in map(str.lower, fields):
+            known = ", ".join(fields) or "none"
+            raise WsddbError(f"no document has a field called {text!r}; there are: {known}")
+    if (
+        name == "relation"
+        and text.lower() not in ROLES
+        and not sentences.is_functor(connection, text.lower())
+    ):
+        raise WsddbError(f"{text!r} is no preposition of the text, nor one of {', '.join(ROLES)}")
+    return value
 
 
 class Rows(list[Any]):

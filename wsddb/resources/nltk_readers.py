@@ -111,7 +111,10 @@ def _private_copy(folder: Path) -> Path:
 _shared_wordnet = cache(open_wordnet)
 
 
-def nltk_synset(pos: str, offset: int, wordnet: Any = None) -> Any:
+def nltk_synset(pos: str, which: int | str, wordnet: Any = None) -> Any:
+    """By its offset or its name."""
     with _lock:
         reader = _shared_wordnet() if wordnet is None else wordnet
-        return reader.synset_from_pos_and_offset(pos, offset)
+        if isinstance(which, str):
+            return reader.synset(which)
+        return reader.synset_from_pos_and_offset(pos, which)

@@ -7,7 +7,19 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Integer, Table, Text, cast, func, select, text
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    cast,
+    func,
+    select,
+    text,
+)
 
 Row = Sequence[Any]
 
@@ -28,6 +40,26 @@ _FOREIGN_KEYS = """
 def insert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
     """Insert rows whose values are in the order of the table's columns."""
     _load(connection, table, table.name, rows)
+
+
+def update(connection: Connection, table: Table, names: Sequence[str], rows: Iterable[Row]) -> None:
+    """Set some columns. Each row has an id, and then their values."""
+    columns = ", ".join(["id", *names])
+    connection.exec_driver_sql(
+        f"CREATE TEMPORARY TABLE staged AS SELECT {columns} FROM {table.name} LIMIT 0"
+    )
+    _load(connection, Table("staged", MetaData(), *map(Column, ["id", *names])), "staged", rows)
+    settings = ", ".join(f"{name} = staged.{name}" for name in names)
+    connection.exec_driver_sql(
+        f"UPDATE {table.name} SET {settings} FROM staged WHERE staged.id = {table.name}.id"
+    )
+    connection.exec_driver_sql("DROP TABLE staged")
+
+
+def select_in(connection: Connection, query: Any, column: Any, values: Sequence[Any]) -> list[Any]:
+    """The rows of a query in which a column has one of some values, however many."""
+    chosen = (query.where(column.in_(some)) for some in chunks(values))
+    return [row for each in chosen for row in connection.execute(each).all()]
 
 
 def add_counts(connection: Connection, table: Table, counts: Mapping[Any, int]) -> None:

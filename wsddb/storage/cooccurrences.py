@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, column, delete, select, table, union
 
 from wsddb.storage import bulk, counts
-from wsddb.storage.files import statement
+from wsddb.storage.migrate import statement
 from wsddb.storage.tables import (
     IS_LARGE,
     SMALL_COUNT,

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Executable, column, select
 
 from wsddb.document import RelationType
 from wsddb.storage import bulk, tables
-from wsddb.storage.files import statement
+from wsddb.storage.migrate import statement
 
 FARTHEST_SENTENCE = 10
 """The discourse table counts repeats at this distance or more together."""

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, select, union, update
 
+from wsddb.document import Fingerprint
 from wsddb.errors import WsddbError
 from wsddb.storage import bulk, vectors
 from wsddb.storage.tables import (
     corpora,
+    document_metadata,
     documents,
     repeated_documents,
     senses,
@@ -51,6 +54,8 @@ class Identity(NamedTuple):
     """Where the file was. It keeps apart files that share a name."""
     id_in_file: str
     digest: str
+    fingerprint: str
+    """Of its letters alone, if it has gold senses."""
 
 
 class StoredDocument(NamedTuple):
@@ -65,6 +70,7 @@ class StoredDocument(NamedTuple):
     sentence_count: int
     word_count: int
     tagged_count: int
+    fingerprint: str
 
 
 def find_corpus(connection: Connection, name: str) -> Corpus | None:
@@ -108,6 +114,11 @@ def corpus_of_file(connection: Connection, origin: str) -> str | None:
     return connection.scalar(query.where(~corpora.c.automatic).limit(1))
 
 
+def metadata_fields(connection: Connection) -> list[str]:
+    field = document_metadata.c.field
+    return list(connection.scalars(select(field).distinct().order_by(field)))
+
+
 def in_corpus(connection: Connection, corpus: Corpus) -> list[StoredDocument]:
     return _documents(connection, documents.c.corpus_id == corpus.id)
 
@@ -134,8 +145,39 @@ def _same_file_or_path_query(by_id: bool) -> Any:
     )
 
 
-def move(connection: Connection, stored: StoredDocument, origin: str) -> None:
-    connection.execute(update(documents).where(documents.c.id == stored.id).values(origin=origin))
+def with_digests(
+    connection: Connection, digests: Sequence[str], automatic: bool
+) -> Iterator[tuple[Corpus, StoredDocument]]:
+    for some in bulk.chunks(digests):
+        yield from _with_corpora(
+            connection, documents.c.digest.in_(some), corpora.c.automatic == automatic
+        )
+
+
+def below(
+    connection: Connection, root: str, limit: int | None = None, corpus: str | None = None
+) -> list[tuple[Corpus, StoredDocument]]:
+    """The documents from this file, or from the files in this folder."""
+    origin, folder = documents.c.origin, root + (os.sep if os.path.isabs(root) else "/")  # noqa: PTH117
+    is_below = (origin == root) | origin.between(folder, folder + "\U0010ffff")
+    return _with_corpora(
+        connection, is_below, *[corpora.c.name == corpus] * bool(corpus), limit=limit
+    )
+
+
+def _with_corpora(
+    connection: Connection, *conditions: Any, limit: int | None = None
+) -> list[tuple[Corpus, StoredDocument]]:
+    query = select(corpora, documents).join_from(corpora, documents).where(*conditions).limit(limit)
+    width = len(corpora.c)
+    return [
+        (Corpus(*row[:width]), StoredDocument(*row[width:])) for row in connection.execute(query)
+    ]
+
+
+def move(connection: Connection, stored: StoredDocument, to: Identity) -> None:
+    place = {"origin": to.origin, "path": to.path, "name": to.name}
+    connection.execute(update(documents).where(documents.c.id == stored.id).values(place))
 
 
 def tags_of(connection: Connection, stored: StoredDocument) -> list[tuple[int, str]]:
@@ -145,6 +187,40 @@ def tags_of(connection: Connection, stored: StoredDocument) -> list[tuple[int, s
     )
     query = query.select_from(word_senses.join(senses).join(words).join(sentences))
     return sorted((start, key) for start, key in connection.execute(query))
+
+
+def tagged_with(connection: Connection, lexicon: int) -> list[tuple[Corpus, StoredDocument, int]]:
+    """The documents that have senses of a lexicon, and how many times."""
+    its = select(senses.c.id).where(senses.c.lexicon_id == lexicon)
+    query = select(sentences.c.document_id, func.count()).group_by(sentences.c.document_id)
+    query = query.join(word_senses, word_senses.c.sentence_id == sentences.c.id)
+    times = dict(connection.execute(query.where(word_senses.c.sense_id.in_(its))).all())
+    found = (_with_corpora(connection, documents.c.id.in_(ids)) for ids in bulk.chunks(list(times)))
+    return [(corpus, stored, times[stored.id]) for some in found for corpus, stored in some]
+
+
+def untag(connection: Connection, stored: StoredDocument, lexicon: int) -> None:
+    """Delete a lexicon's tags. The document then counts as changed, so its file restores them."""
+    own = select(sentences.c.id).where(sentences.c.document_id == stored.id)
+    its = select(senses.c.id).where(senses.c.lexicon_id == lexicon)
+    is_own = word_senses.c.sentence_id.in_(own)
+    connection.execute(delete(word_senses).where(is_own, word_senses.c.sense_id.in_(its)))
+    tagged = select(word_senses.c.sentence_id, word_senses.c.position).where(is_own).distinct()
+    left = select(func.count()).select_from(tagged.subquery()).scalar_subquery()
+    connection.execute(
+        update(documents).where(documents.c.id == stored.id).values(tagged_count=left, digest="")
+    )
+
+
+def set_fingerprints(connection: Connection) -> None:
+    """For the tagged documents that were stored without one."""
+    rows = []
+    for stored in training_documents(connection):
+        if not stored.fingerprint:
+            query = select(words.c.text).join(sentences).where(sentences.c.document_id == stored.id)
+            texts = connection.scalars(query.order_by(sentences.c.position, words.c.position))
+            rows.append((stored.id, str(Fingerprint(texts))))
+    bulk.update(connection, documents, ["fingerprint"], rows)
 
 
 def training_documents(connection: Connection) -> list[StoredDocument]:
@@ -203,10 +279,7 @@ def list_lessons(connection: Connection) -> list[Lesson]:
 
 
 def find_lesson(connection: Connection, id: str) -> tuple[Corpus, StoredDocument] | None:
-    query = select(corpora, documents).join_from(corpora, documents)
-    row = connection.execute(query.where(documents.c.origin == LESSON_ORIGIN + id)).first()
-    width = len(corpora.c)
-    return (Corpus(*row[:width]), StoredDocument(*row[width:])) if row else None
+    return next(iter(_with_corpora(connection, documents.c.origin == LESSON_ORIGIN + id)), None)
 
 
 def is_empty(connection: Connection, corpus: Corpus) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Table, exists, func, select
 
 from wsddb.document import Block, Document, Relation, Sentence, Word
 from wsddb.storage import bulk
 from wsddb.storage.documents import Place, StoredDocument
-from wsddb.storage.files import statement
+from wsddb.storage.migrate import statement
 from wsddb.storage.tables import (
     corpora,
     documents,
@@ -62,7 +62,7 @@ def sentences_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Sen
         tokens.append(Word(text, start, end, lemma, tag, pos=pos or ""))
         if first_part is not None:
             tokens[first_part].parts += (position,)
-    for id_, position, sense in rows_of(word_senses):
+    for id_, position, sense, _confidence in rows_of(word_senses):
         found[id_].words[position].senses += (sense,)
     for id_, position, head, *rest in rows_of(relations):
         found[id_].relations.append(Relation(head, position, *rest))
@@ -120,11 +120,17 @@ def irregular_lemmas(connection: Connection, form: str) -> list[str]:
     return list(connection.scalars(query.order_by(irregular_forms.c.lemma)))
 
 
-def is_lemma(connection: Connection, lemma: str) -> bool:
-    """Whether WordNet or any stored sentence has this lemma."""
-    in_wordnet = select(lemmas.c.id).where(lemmas.c.lemma == lemma)
-    in_text = select(words.c.position).where(words.c.lemma == lemma, words.c.pos.is_not(None))
-    return bool(connection.scalar(select(in_wordnet.exists() | in_text.exists())))
+def is_lemma(connection: Connection, lemma: str, pos: str = "") -> bool:
+    """Whether a lexicon or any stored sentence has this lemma, in this part of speech or any."""
+    found = [
+        select(t.c.lemma).where(t.c.lemma == lemma, t.c.pos == pos if pos else t.c.pos.is_not(None))
+        for t in (lemmas, words)
+    ]
+    return bool(connection.scalar(select(found[0].exists() | found[1].exists())))
+
+
+def is_functor(connection: Connection, word: str) -> bool:
+    return bool(connection.scalar(select(exists().where(relations.c.functor == word))))
 
 
 def lines(connection: Connection, places: Iterable[Place]) -> dict[Place, tuple[str, ...]]:

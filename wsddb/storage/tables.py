@@ -20,6 +20,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -67,7 +68,16 @@ state = Table(
     CheckConstraint("id = 1", name="one_row"),
 )
 
-# WordNet
+# Lexicons
+
+lexicons = Table(
+    "lexicons",
+    metadata,
+    key("id", Integer),
+    required("name", Name, unique=True),
+    required("digest", Name),  # changes with its rows, so that what is cached can follow
+    required("notice", Text),
+)
 
 classes = Table("classes", metadata, key("id", Integer), required("name", Name, unique=True))
 
@@ -80,6 +90,8 @@ synsets = Table(
     required("file_offset", Integer),
     required("class_id", Integer, ForeignKey("classes.id")),
     required("definition", Text),
+    Column("ili", Name),
+    required("offensive", Boolean, server_default=false()),
     CheckConstraint("pos IN ('n', 'v', 'a', 'r')", name="pos"),
 )
 
@@ -96,6 +108,7 @@ synset_links = clustered(
     key("source_id", Integer, ForeignKey("synsets.id")),
     key("target_id", Integer, ForeignKey("synsets.id")),
     Index(None, "target_id", "kind"),
+    Index(None, "source_id"),
 )
 
 verb_frames = clustered(
@@ -110,6 +123,7 @@ lemmas = Table(
     required("pos", Name),
     required("frequency", Integer),
     required("can_be_name", Boolean),
+    required("term", Integer, server_default="0"),  # shared by lemmas that are spelled alike
     UniqueConstraint("lemma", "pos"),
 )
 
@@ -127,7 +141,34 @@ senses = Table(
     required("synset_id", Integer, ForeignKey("synsets.id"), index=True),
     required("capitalised", Boolean),
     required("can_be_name", Boolean),
+    required("lexicon_id", Integer, server_default="1"),  # 0 for the uses that are no sense at all
+    Column("share", Double),
+    Column("group_id", Integer),  # the first sense of its group
     Index(None, "lemma_id", "number"),
+)
+
+
+def of_sense() -> Column[Any]:
+    return key("sense_id", Integer, ForeignKey("senses.id", ondelete="CASCADE"))
+
+
+# Another wordnet's own ids for the senses that it has.
+lexicon_keys = clustered(
+    "lexicon_keys",
+    of_sense(),
+    key("lexicon_id", Integer, ForeignKey("lexicons.id", ondelete="CASCADE")),
+    required("sense_key", Name, index=True),
+    required("synset", Name),
+)
+
+examples = clustered("examples", of_sense(), key("position", Integer), required("text", Text))
+
+example_features = Table(
+    "example_features", metadata, of_sense(), required("count", Integer), required("features", Text)
+)
+
+example_vectors = Table(
+    "example_vectors", metadata, of_sense(), key("encoder", Name), required("vector", LargeBinary)
 )
 
 synset_profiles = Table(
@@ -160,11 +201,12 @@ documents = Table(
     required("name", Name),
     required("origin", Name),
     required("id_in_file", Name),
-    required("digest", Name),
+    required("digest", Name, index=True),
     required("analyser", Text),
     required("sentence_count", BigInteger),
     required("word_count", BigInteger),
     required("tagged_count", BigInteger, index=True),
+    required("fingerprint", Name, server_default=""),
     UniqueConstraint("origin", "id_in_file", "corpus_id"),
     Index(None, "corpus_id", "path", "id_in_file"),
 )
@@ -217,6 +259,7 @@ word_senses = clustered(
     key("sentence_id", Id),
     key("position", Integer),
     key("sense_id", Integer, ForeignKey("senses.id")),
+    Column("confidence", Double),  # of a saved tag
     of_word(),
     Index(None, "sense_id"),
 )

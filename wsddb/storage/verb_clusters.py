@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from wsddb.storage import bulk
-from wsddb.storage.files import statement
+from wsddb.storage.migrate import statement
 from wsddb.storage.tables import verb_sense_nouns, verb_senses, verb_sets
 
 

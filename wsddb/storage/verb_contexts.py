@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from wsddb.storage import bulk
 from wsddb.storage.documents import Place
+from wsddb.storage.lexicons import WORDNET
 from wsddb.storage.tables import (
     corpora,
     documents,
@@ -22,6 +23,9 @@ from wsddb.storage.tables import (
     synsets,
     words,
 )
+
+IN_WORDNET = senses.c.lexicon_id == WORDNET
+"""Verb clusters stay as they are when another lexicon comes or goes."""
 
 
 class VerbEntry(NamedTuple):
@@ -74,7 +78,7 @@ def first_synsets(connection: Connection, nouns: Sequence[str]) -> dict[str, int
     query = (
         select(lemmas.c.lemma, senses.c.synset_id)
         .select_from(lemmas.join(senses))
-        .where(lemmas.c.pos == "n", ~senses.c.capitalised)
+        .where(lemmas.c.pos == "n", ~senses.c.capitalised, IN_WORDNET)
         .order_by(senses.c.number.desc())
     )
     return {
@@ -92,7 +96,7 @@ def verb_entries(
         select(lemmas.c.lemma, senses.c.id, senses.c.number)
         .add_columns(synsets.c.id, synsets.c.class_id, synsets.c.definition)
         .select_from(senses.join(lemmas).join(synsets))
-        .where(lemmas.c.pos == "v")
+        .where(lemmas.c.pos == "v", IN_WORDNET)
         .where(lemmas.c.lemma.in_(verbs) if verbs else senses.c.synset_id.in_(in_synsets))
         .order_by(senses.c.id)
     )

@@ -53,7 +53,7 @@ class DocumentWriter:
         self._next_document = bulk.next_id(connection, documents)
         self._next_sentence = bulk.next_id(connection, sentences)
         self._rows: dict[Table, list[bulk.Row]] = defaultdict(list)
-        self._new: list[tuple[_Sizes, bulk.Row]] = []
+        self._new: list[tuple[_Sizes, bulk.Row, str]] = []
         self._current = _Sizes(0)
         self._flushed = _Sizes(0)
 
@@ -63,7 +63,9 @@ class DocumentWriter:
         self._encoder = encoder
         self._current = _Sizes(self._next_document)
         self._next_document += 1
-        self._new.append((self._current, (corpus.id, *identity, analyser)))
+        self._new.append(
+            (self._current, (corpus.id, *identity[:-1], analyser), identity.fingerprint)
+        )
         self._rows[document_metadata] += [(self._current.id, *pair) for pair in document.metadata]
         self._rows[encoded_documents] += [(self._current.id, encoder)] if encoder else []
 
@@ -79,7 +81,10 @@ class DocumentWriter:
             )
             for word in vectors
         ]
-        for sentence in block.sentences:
+        confidences = {
+            (t.sentence - block.first_sentence, t.position): t.confidence for t in block.tags
+        }
+        for number, sentence in enumerate(block.sentences):
             id_, tokens = self._next_sentence, sentence.words
             start = tokens[0].start
             text = block.slice(start, tokens[-1].end)
@@ -92,7 +97,11 @@ class DocumentWriter:
                 for i, w in enumerate(tokens)
             ]
             tagged = [(i, word.senses) for i, word in enumerate(tokens) if word.senses]
-            rows[word_senses] += [(id_, i, sense) for i, senses in tagged for sense in senses]
+            rows[word_senses] += [
+                (id_, i, sense, confidences.get((number, i)))
+                for i, senses in tagged
+                for sense in senses
+            ]
             rows[relations] += [
                 (id_, r.modifier, r.head, r.role, r.functor, r.phrases) for r in sentence.relations
             ]
@@ -113,7 +122,7 @@ class DocumentWriter:
                 tagged_count=earlier.tagged,
             )
         )
-        new = [(d.id, *identity, d.sentences, d.words, d.tagged) for d, identity in self._new]
+        new = [(d.id, *row, d.sentences, d.words, d.tagged, last) for d, row, last in self._new]
         bulk.insert(self._connection, documents, new)
         for table in self._TABLES:
             bulk.insert(self._connection, table, self._rows.pop(table, []))

@@ -21,7 +21,7 @@ from wsddb.evidence.snapshot import Snapshot
 from wsddb.storage import Connection
 from wsddb.storage.sentences import occurrences, sentences_by_id
 from wsddb.tagging.methods import TagOptions
-from wsddb.tagging.tagger import score
+from wsddb.tagging.tagger import Tagger, score
 from wsddb.tagging.weighted import weight_columns
 from wsddb.workers.schedule import Job
 
@@ -88,7 +88,7 @@ def explain(
     """Explain each occurrence of a word or lemma, or the word at a character offset."""
     found, snapshot = [], Snapshot.of(connection)
     for job in jobs:
-        batch = Batch(job.blocks, snapshot, options.needs_features)
+        batch = Tagger(connection, snapshot, options).batch(job)
         scores = score(connection, snapshot, options.method, batch)
         found += [
             _explain_node(connection, options.method, batch, scores, node, examples)

@@ -34,6 +34,10 @@ class TagOptions:
     min_confidence: float = 0.0
     only: Collection[str] = ()
     """Words or lemmas to tag, if not all. The others still serve as context."""
+    lexicons: Collection[str] = ()
+    """Those whose senses to give, if not all. A word whose best sense is in another gets none."""
+    coarse: bool = False
+    """Whether to choose between groups of senses, each with the sum of its senses' confidences."""
 
     def __post_init__(self) -> None:
         if self.method not in METHOD_NAMES:
@@ -41,6 +45,11 @@ class TagOptions:
             raise WsddbError(f"there is no method called {self.method!r}; choose from {names}")
         if self.top < 1 or not 0 <= self.min_confidence <= 1:
             raise WsddbError("top must be at least 1, and min_confidence between 0 and 1")
+        for name in ("only", "lexicons"):
+            given = getattr(self, name)
+            object.__setattr__(
+                self, name, (given,) if isinstance(given, str) else tuple(given or ())
+            )
 
     @property
     def needs_features(self) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from wsddb.analysis.lexicon import PARTS_OF_SPEECH
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
 from wsddb.arrays import Ragged, safe_log
 from wsddb.decode import BestScores, Forest, sweep
 from wsddb.document import RelationType

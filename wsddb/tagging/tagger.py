@@ -10,12 +10,14 @@ from itertools import pairwise
 import numpy as np
 
 from wsddb.analysis.words import normalise
+from wsddb.arrays import Ragged
 from wsddb.document import Alternative, Block, Document, Tag
 from wsddb.errors import DatabaseError
 from wsddb.evidence.batch import Batch, Scores
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import html_fragment
-from wsddb.storage import Connection, Store, revision
+from wsddb.storage import Connection, Store, lexicons, revision
+from wsddb.storage.lexicons import WORDNET_NAME, Sense
 from wsddb.tagging import weighted
 from wsddb.tagging.methods import METHODS, TagOptions
 from wsddb.tagging.stetina import Stetina
@@ -57,8 +59,11 @@ def score(connection: Connection, snapshot: Snapshot, method: str, batch: Batch)
 class Tagger:
     def __init__(self, connection: Connection, snapshot: Snapshot, options: TagOptions) -> None:
         self._connection, self._snapshot, self._options = connection, snapshot, options
-        only = options.only
-        self._only = {normalise(word) for word in ([only] if isinstance(only, str) else only)}
+        self._only = set(map(normalise, options.only))
+        self._wanted = snapshot.inventory.members(connection, options.lexicons or [WORDNET_NAME])
+
+    def batch(self, job: Job) -> Batch:
+        return Batch(job.blocks, self._snapshot, self._options.needs_features, self._wanted)
 
     def tag(self, jobs: Iterable[Job], location: str = "") -> Generator[Block, None, None]:
         """Given the database's `location`, another process scores if a core is spare."""
@@ -87,35 +92,76 @@ class Tagger:
             if not other and location and job.has_spare_core and options.needs_features:
                 make = partial(ScoringProcess, location, self._snapshot.revision, options.method)
                 other = processes.enter_context(closing(Processes(make, 1)))
-            batch = Batch(job.blocks, self._snapshot, options.needs_features)
+            batch = self.batch(job)
             answer = other.submit(job.blocks[0].document.name, batch) if other else lambda: None
             finish = partial(lambda *done: (*done[:2], done[2]()), job.blocks, batch, answer)
             yield finish, job.is_urgent or not other
 
     def _add_tags(self, batch: Batch, probabilities: np.ndarray) -> None:
-        candidates, top, least = batch.candidates, self._options.top, self._options.min_confidence
-        listed = np.lexsort((-probabilities, candidates.owner))[candidates.rank < top]
-        senses, confidences = batch.senses[listed].tolist(), probabilities[listed].round(4).tolist()
-        spans = pairwise([0, *np.cumsum(np.minimum(candidates.sizes, top)).tolist()])
-        described = self._snapshot.inventory.describe(self._connection, filter(None, senses))
+        listed, confidences, spans = self._rank(batch, probabilities)
+        described, least = self._describe(listed), self._options.min_confidence
         alternatives: tuple[Alternative, ...] = ()
         for block, number, positions in batch.sentences:
             for position, (best, last) in zip(positions, spans, strict=False):
-                if not senses[best] or confidences[best] < least:
+                if best == last or confidences[best] < least:
                     continue
-                if top > 1:
+                if self._options.top > 1:
                     alternatives = tuple(
                         Alternative(s.key, s.synset, s.offset, s.definition, confidences[i])
                         for i in range(best, last)
-                        for s in [described[senses[i]]]
+                        for s in [described[listed[i]]]
                     )
-                key, lemma, pos, synset, offset, definition = described[senses[best]]
+                key, lemma, pos, synset, offset, definition, *more = described[listed[best]]
                 end, text, parts = block.extent(block.sentences[number], position)
                 if self._only and self._only.isdisjoint([lemma, normalise(text)]):
                     continue
                 place = block.document.name, block.first_sentence + number, parts[0][0], end, text
                 sense = lemma, pos, key, synset, offset, definition, confidences[best]
-                block.tags.append(Tag(*place, *sense, parts, position, alternatives))
+                block.tags.append(Tag(*place, *sense, parts, position, alternatives, *more))  # type: ignore[arg-type]
+
+    def _rank(
+        self, batch: Batch, probabilities: np.ndarray
+    ) -> tuple[list[int], list[float], Iterator[tuple[int, int]]]:
+        """The senses to list, the best first; their confidences; and each node's span of them."""
+        candidates, options = batch.candidates, self._options
+        order = np.lexsort((-probabilities, candidates.owner))
+        is_listed = batch.senses > 0
+        if options.coarse:
+            groups = candidates.owner << 32 | self._snapshot.inventory.group[batch.senses]
+            _, first, group_of = np.unique(groups[order], return_index=True, return_inverse=True)
+            totals = np.bincount(group_of, probabilities[order])
+            probabilities = np.full(candidates.total, -1.0)
+            probabilities[order[first]] = totals  # a group's best sense stands for it
+            order = np.lexsort((-probabilities, candidates.owner))
+            is_listed &= probabilities >= 0
+        if options.lexicons:
+            is_wanted = self._wanted[batch.senses] | candidates.spread(batch.is_instance)
+            is_listed &= is_wanted & candidates.spread(is_wanted[order[candidates.starts]])
+        kept = Ragged(candidates.sum(is_listed))
+        listed = order[is_listed[order]][kept.rank < options.top]
+        bounds = [0, *np.cumsum(np.minimum(kept.sizes, options.top)).tolist()]
+        return (
+            batch.senses[listed].tolist(),
+            probabilities[listed].round(4).tolist(),
+            pairwise(bounds),
+        )
+
+    def _describe(self, senses: list[int]) -> dict[int, Sense]:
+        """A sense that is given for being in another wordnet has that one's ids."""
+        inventory, names = self._snapshot.inventory, [n.lower() for n in self._options.lexicons]
+        described = inventory.describe(self._connection, senses)
+        renamed: dict[int, Sense] = {}
+        for name in reversed(names):
+            some = [
+                s
+                for s in set(senses)
+                if described[s].lexicon == name or described[s].lexicon not in names
+            ]
+            for id_, key, synset in lexicons.keys_in(
+                self._connection, inventory.lexicons[name], some
+            ):
+                renamed[id_] = described[id_]._replace(key=key, synset=synset, lexicon=name)
+        return described | renamed if renamed else described
 
 
 class ScoringProcess:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from wsddb.lexicons.inventory import load_lexicon
+from wsddb.lexicons.inventory import load_vocabulary
 from wsddb.progress import Progress
 from wsddb.storage import Connection, Store, lexicons, verb_clusters, verb_contexts
 from wsddb.storage.verb_clusters import Noun, Outcome, StoredVerb, VerbSet
@@ -109,10 +109,10 @@ def refuse_rare(associations: Associations, verbs: Sequence[str]) -> None:
     if not associations.words:
         raise VerbError("the database holds no text yet; add some with `wsddb ingest`")
     if rare := too_rare(associations, verbs):
-        lexicon = load_lexicon(associations.connection)
+        vocabulary = load_vocabulary(associations.connection)
         causes = []
         for verb in rare:
-            count, base = associations.count(verb), lexicon.lemma(verb, "v", "VBD")
+            count, base = associations.count(verb), vocabulary.lemma(verb, "v", "VBD")
             hint = f"; its base form is {base}" if base != verb and not count else ""
             causes.append(f"{verb} is too rare (uses as a verb: {count:,}{hint})")
         raise VerbError(

@@ -51,6 +51,8 @@ class TagSettings(Body):
     method: Method = DEFAULT_METHOD
     top: int = Field(1, ge=1, le=100, description="How many senses to list for each word.")
     min_confidence: float = Field(0, ge=0, le=1, description="Leave out less certain words.")
+    lexicon: list[str] = Field([], max_length=20, description="Give only these lexicons' senses.")
+    coarse: bool = Field(False, description="Choose between groups of senses.")
 
 
 class TagRequest(TagSettings, TextRequest):

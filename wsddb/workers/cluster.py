@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. Each is sent the lexicon once, and finds the models on its machine."""
+"""Workers on a Dask cluster. Each is sent the vocabulary once, and finds its own models."""
 
 from __future__ import annotations
 
@@ -15,8 +15,9 @@ from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker
 from distributed.comm import get_address_host_port
 
 from wsddb.analysis.analyser import ANALYSER_VERSION, Analyser
-from wsddb.analysis.lexicon import Lexicon
+from wsddb.analysis.vocabulary import Vocabulary
 from wsddb.document import Block
+from wsddb.encoder.model import Manifest
 from wsddb.encoder.preparing import prepare
 from wsddb.errors import WsddbError
 from wsddb.resources import parser_model
@@ -29,9 +30,9 @@ log = logging.getLogger(__name__)
 
 
 class DaskCluster:
-    """Dask gives a dead worker's jobs to the others, and the lexicon to any that join."""
+    """Dask gives a dead worker's jobs to the others, and the vocabulary to any that join."""
 
-    def __init__(self, lexicon: Lexicon, address: str) -> None:
+    def __init__(self, vocabulary: Vocabulary, address: str) -> None:
         self._address = address
         self._submitted = 0
         self.size = 1
@@ -45,7 +46,7 @@ class DaskCluster:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         try:
             with self._own_errors():
-                resident = _Resident(lexicon)
+                resident = _Resident(vocabulary)
                 self._resident = resident.name
                 self._client.register_plugin(resident)
                 self._count_workers()
@@ -110,16 +111,16 @@ class _Resident(WorkerPlugin):
 
     idempotent = True
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.version = lexicon, _version()
-        entries = [sorted(some.items()) for some in lexicon.entries.values()]
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.version = vocabulary, _version()
+        entries = [sorted(some.items()) for some in vocabulary.entries.values()]
         self.name = "wsddb-" + hashlib.sha256(ascii((self.version, entries)).encode()).hexdigest()
 
     @cached_property
     def analyser(self) -> Analyser:
         if self.version != _version():
             raise WsddbError(f"it has {_version()}, not {self.version}; install the same on all")
-        return Analyser(self.lexicon, parser_model())
+        return Analyser(self.vocabulary, parser_model())
 
 
 # Dask searches plain lists for tasks and takes them apart, but leaves these whole.
@@ -145,4 +146,4 @@ def _prepare(order: _Order) -> _Delivery:
 
 
 def _version() -> str:
-    return f"wsddb {version('wsddb')} ({ANALYSER_VERSION})"
+    return f"wsddb {version('wsddb')} ({ANALYSER_VERSION}, {Manifest.read().identity})"

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from wsddb.analysis.analyser import Analyser
-from wsddb.analysis.lexicon import Lexicon
+from wsddb.analysis.vocabulary import Vocabulary
 from wsddb.document import Block
 from wsddb.errors import WsddbError
 from wsddb.workers.local import Processes
@@ -111,12 +111,12 @@ class Pool(Protocol):
 
 class Workers:
     def __init__(
-        self, lexicon: Lexicon, parser_model: Path, count: int | str | None = None
+        self, vocabulary: Vocabulary, parser_model: Path, count: int | str | None = None
     ) -> None:
         """`count` is how many cores to use (by default all), or a Dask scheduler's address."""
         self._scheduler = count if isinstance(count, str) else None
         self._count = cores_to_use(count)
-        self.here = Analyser(lexicon, parser_model, threads=self._count)
+        self.here = Analyser(vocabulary, parser_model, threads=self._count)
         self._standing: Pool | None = None
         self.close: Callable[[], object] = lambda: None
 
@@ -154,14 +154,14 @@ class Workers:
                     yield Job(self.here(job.blocks), job.is_urgent, has_cores and is_long)
 
     def _pool(self) -> Pool:
-        lexicon = self.here.lexicon
+        vocabulary = self.here.vocabulary
         if not self._scheduler:
-            return Processes(partial(Analyser, lexicon, self.here.parser_model), self._count)
+            return Processes(partial(Analyser, vocabulary, self.here.parser_model), self._count)
         try:
             from wsddb.workers.cluster import DaskCluster
         except ImportError:
             raise WsddbError("a scheduler needs Dask; run `pip install 'wsddb[dask]'`") from None
-        return DaskCluster(lexicon, self._scheduler)
+        return DaskCluster(vocabulary, self._scheduler)
 
 
 def cores_to_use(wanted: int | str | None) -> int:

@@ -1,7 +1,8 @@
-"""WordNet's lemmas, and how inflected forms lead to them."""
+"""The lemmas that have senses, and how inflected forms lead to them."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
@@ -26,26 +27,19 @@ INFLECTED_TAGS = frozenset(
 CONTRACTED_VERBS = {"'s": "be", "'re": "be", "'m": "be", "ai": "be", "'ve": "have", "'d": "have"}
 
 
-def lemma_id(term: int, pos: str) -> int:
-    """Lemmas that are spelled alike have neighbouring ids, and so share a *term*."""
-    return term * len(PARTS_OF_SPEECH) + PARTS_OF_SPEECH.index(pos)
+_JOINT = re.compile(r"[\s_.-]+")
 
 
-def pos_of(lemma: int) -> str:
-    return PARTS_OF_SPEECH[lemma % len(PARTS_OF_SPEECH)]
-
-
-def term_of(lemma: Any) -> Any:
-    """The term of a lemma's id; for an array, an array."""
-    return lemma // len(PARTS_OF_SPEECH)
+def regular_bases(form: str, pos: str) -> list[str]:
+    return [form[: -len(old)] + new for old, new in ENDINGS[pos] if form.endswith(old)]
 
 
 @dataclass
-class Lexicon:
+class Vocabulary:
     entries: dict[str, dict[str, int]] = field(default_factory=dict)
     """For each part of speech, each lemma's id."""
     frequencies: dict[int, int] = field(default_factory=dict)
-    """How often WordNet's makers met a lemma, where they did."""
+    """How often WordNet's makers met a lemma, where they did. An added lemma has 1."""
     names: set[int] = field(default_factory=set)
     """The lemmas with a sense that a name can have."""
     irregular: dict[tuple[str, str], list[str]] = field(default_factory=dict)
@@ -53,24 +47,45 @@ class Lexicon:
     @classmethod
     def of(
         cls, columns: Mapping[str, Iterable[Sequence[Any]]], irregular: Iterable[Sequence[str]]
-    ) -> Lexicon:
+    ) -> Vocabulary:
         """`columns` has, for each part of speech, its lemmas' ids, names, frequencies and whether
         they can be names. `irregular` has rows of a form, its part of speech and its lemma."""
-        lexicon = cls()
+        vocabulary = cls()
         for pos, (ids, lemmas, frequencies, can_be_name) in columns.items():
-            lexicon.entries[pos] = dict(zip(lemmas, ids, strict=True))
-            lexicon.frequencies.update(compress(zip(ids, frequencies, strict=True), frequencies))
-            lexicon.names.update(compress(ids, can_be_name))
+            vocabulary.entries[pos] = dict(zip(lemmas, ids, strict=True))
+            vocabulary.frequencies.update(compress(zip(ids, frequencies, strict=True), frequencies))
+            vocabulary.names.update(compress(ids, can_be_name))
         for form, pos, lemma in irregular:
-            lexicon.irregular.setdefault((form, pos), []).append(lemma)
-        return lexicon
+            vocabulary.irregular.setdefault((form, pos), []).append(lemma)
+        return vocabulary
 
     def base_forms(self, form: str, pos: str) -> list[str]:
         """The lemmas of which this could be an inflection, irregular ones first."""
-        regular = [form[: -len(old)] + new for old, new in ENDINGS[pos] if form.endswith(old)]
         known = self.entries[pos]
         irregular = [base for base in self.irregular.get((form, pos), ()) if base in known]
-        return irregular or [base for base in regular if base in known]
+        stems = regular_bases(form, pos)
+        # WordNet lists its own doubled consonants as irregular, but added words have them too.
+        return (
+            irregular
+            or [base for base in stems if base in known]
+            or [base[:-1] for base in stems if base[-2:-1] == base[-1:] and base[:-1] in known]
+        )
+
+    def is_form(self, form: str, lemma: str) -> bool:
+        """Whether these lower-case words can spell a lemma, be it known or not."""
+        words, wanted = _JOINT.split(form), _JOINT.split(lemma)
+        if len(words) == len(wanted) and all(map(self._inflects, words, wanted)):
+            return True
+        return self._inflects("".join(words), "".join(wanted))
+
+    def _inflects(self, form: str, word: str) -> bool:
+        if word in (form, form.removesuffix("'s"), CONTRACTED_VERBS.get(form)):
+            return True
+        return (form, word) == ("'s", "have") or any(
+            word in self.irregular.get((form, pos), ())
+            or not {word, word + word[-1:]}.isdisjoint(regular_bases(form, pos))
+            for pos in PARTS_OF_SPEECH
+        )
 
     def lemma(self, form: str, pos: str, tag: str) -> str:
         """The likeliest lemma of a lower-case form, or the form if WordNet lacks it."""
