@@ -26,6 +26,7 @@ from wsddb.learn import check, learner, teaching
 from wsddb.learn.changes import Changes, IngestReport, is_gone
 from wsddb.learn.ingest import ingest
 from wsddb.learn.inputs import SEMCOR, TAUGHT, Input, file_inputs, spelled_out
+from wsddb.lexicons import written
 from wsddb.lexicons.editing import add_lexicon, describe_added
 from wsddb.lexicons.inventory import Inventory, load_vocabulary
 from wsddb.lexicons.reading import LexiconFile
@@ -83,11 +84,16 @@ def init(
     workers: int | str | None = None,
     progress: Progress = SILENT,
 ) -> Database:
-    """Make a database with WordNet and, unless `empty`, SemCor. An unfinished one is finished."""
+    """Make a database with the lexicons and, unless `empty`, SemCor, or finish making it."""
     from wsddb.lexicons.wordnet import install_wordnet  # it loads SciPy
 
     database = Database(Store(named_database(location) or default_database()), progress, workers)
     install_wordnet(database.store, progress)
+    with database.store.read() as connection:
+        is_current = written.is_installed(connection)
+    if not is_current:
+        with progress.task("Loading examples"), database.store.write() as connection:
+            written.install_written(connection)
     if not empty:
         _prepare_encoder(progress)  # first, so that ingesting stores the vectors too
         for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:

@@ -28,6 +28,15 @@ class Document:
     metadata: tuple[tuple[str, str], ...] = ()
 
 
+class Reading(NamedTuple):
+    """One way to take a word. Its fields are those of `Word`."""
+
+    lemma: str
+    pos: str
+    entry: int
+    is_name: bool
+
+
 @dataclass(slots=True)
 class Word:
     """A token. A reader fills in what its format gives, and analysis the rest."""
@@ -60,6 +69,13 @@ class Word:
     """Set by analysis on a multiword's first token: the indices of all its tokens."""
     is_name: bool = False
     """Set by analysis: only the senses that a name can have are possible."""
+    readings: tuple[Reading, ...] = ()
+    """Set by analysis: what this token could be alone, the parser's choice first. A word that the
+    input marks or tags has none, as it is what the input says."""
+    certainty: float = 1.0
+    """Set by tagging: the chance that its lemma, part of speech and extent are right."""
+    is_withheld: bool = False
+    """Set by tagging: it is more likely to have no sense at all."""
     senses: tuple[int, ...] = ()
     """The database's ids for `keys`, set when the word is stored."""
 
@@ -117,20 +133,10 @@ class Block:
     """Empty for raw text until it is analysed."""
     needs_vectors: bool = False
     vectors: Any = field(default=None, compare=False)
-    """Set by analysis, if needed: the encoder's vector for each of `entries`, as one array."""
+    """Set by analysis, if needed: the encoder's vector for each token, as one array."""
     tags: list[Tag] = field(default_factory=list)
     """Set by tagging, with the number of the block's first sentence in its document."""
     first_sentence: int = 0
-
-    @property
-    def entries(self) -> list[tuple[int, int]]:
-        """The sentence and position of each word that can have a sense."""
-        return [
-            (number, position)
-            for number, sentence in enumerate(self.sentences)
-            for position, word in enumerate(sentence.words)
-            if word.entry
-        ]
 
     @property
     def word_count(self) -> int:

@@ -34,16 +34,21 @@ class Analyser:
     def __call__(self, blocks: list[Block]) -> list[Block]:
         """Fill in what the input did not give: sentences, trees, lemmas, relations and vectors."""
         sentences = (sentence for block in blocks for sentence in block.sentences)
+        # Where the input has tags, lemmas or parts of speech, they are obeyed.
+        is_bare = [
+            not any(w.tag or w.upos or w.lemma for s in b.sentences for w in s.words)
+            for b in blocks
+        ]
         with self._lock:
             if unparsed := [sentence for sentence in sentences if sentence.words[0].head is None]:
                 self.parser.parse_tokens(unparsed)
             if raw := [block for block in blocks if not block.sentences]:
                 self.parser.parse_text(raw)
-        for block in blocks:
+        for block, is_guessed in zip(blocks, is_bare, strict=True):
             for sentence in block.sentences:
-                self._classifier.classify(sentence.words)
+                self._classifier.classify(sentence.words, is_guessed)
                 self._multiwords.join(sentence.words)
                 sentence.relations = find_relations(sentence.words)
             if block.needs_vectors:
-                block.vectors = encoding.load_encoder().encode(block, block.entries, self._threads)
+                block.vectors = encoding.load_encoder().token_vectors(block, self._threads)
         return blocks

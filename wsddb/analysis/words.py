@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from wsddb.analysis.vocabulary import Vocabulary
-from wsddb.document import Block, Sentence, Word
+from wsddb.document import Block, Reading, Sentence, Word
 
 PRONOUN, NUMBER = "p", "m"
 """Parts of speech of words that take part in relations but never get a sense."""
@@ -42,6 +42,9 @@ OTHER_CLASSES = {"n": "narv", "v": "vanr", "a": "anrv", "r": "ranv"}
 AUXILIARY_LABELS = frozenset(["aux", "auxpass", "aux:pass"])
 GRAMMATICAL_LABELS = AUXILIARY_LABELS | {"prt", "compound:prt", "expl", "mark", "cc"}
 GRAMMATICAL_TAGS = frozenset(["MD", "WRB", "EX"])
+UNSURE_TAGS = frozenset(["FW", "UH", "XX", "ADD", "AFX"])
+"""What the parser calls a word that it does not know."""
+PLAIN_VERBS = ("be", "have", "do")
 NEGATIONS = frozenset(["not", "n't"])
 # Taggers call these nouns, and WordNet lists some of them, but they are pronouns.
 PRONOUNS = frozenset(
@@ -53,10 +56,13 @@ PRONOUNS = frozenset(
 class WordClassifier:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._look_up = lru_cache(maxsize=1 << 16)(self._look_up_uncached)
+        self._look_up = lru_cache(maxsize=1 << 16)(self._find_readings)
 
-    def classify(self, words: list[Word]) -> None:
-        """Set each word's lemma, pos, entry and is_name, and any tag that it lacks."""
+    def classify(self, words: list[Word], is_guessed: bool = False) -> None:
+        """Set each word's readings, the first as its own, and any tag that it lacks.
+
+        Only tags that the parser guessed leave room for other readings.
+        """
         for index, word in enumerate(words):
             tag = word.tag if word.tag in UPOS_OF_TAG or not word.upos else ""
             word.tag = tag = tag or TAGS_OF_UPOS.get(word.upos, "XX").split()[0]
@@ -64,13 +70,13 @@ class WordClassifier:
             if (word.keys or word.id) and self._use_given(word, upos):
                 word.upos = upos
                 continue
-            word.lemma, word.pos, word.entry, word.is_name = self._look_up(
-                word.text, word.lemma, tag, word.upos, word.label == "amod"
+            (word.lemma, word.pos, word.entry, word.is_name), word.readings = self._look_up(
+                word.text, word.lemma, tag, word.upos, word.label == "amod", is_guessed
             )
             if word.label in GRAMMATICAL_LABELS or (
                 word.lemma in ("have", "go") and _is_semi_modal(words, index)
             ):
-                word.pos, word.entry = "", 0
+                word.pos, word.entry, word.readings = "", 0, ()
             word.upos = word.upos or ("AUX" if word.label in AUXILIARY_LABELS else upos)
 
     def _use_given(self, word: Word, upos: str) -> bool:
@@ -89,7 +95,28 @@ class WordClassifier:
                 return True
         return False
 
-    def _look_up_uncached(
+    def _find_readings(
+        self, text: str, lemma: str, tag: str, upos: str, is_attribute: bool, is_guessed: bool
+    ) -> tuple[Reading, tuple[Reading, ...]]:
+        own = Reading(*self._first_reading(text, lemma, tag, upos, is_attribute))
+        entries, form = self._vocabulary.entries, normalise(text)
+        is_open = own.pos in entries or tag in UNSURE_TAGS
+        if (
+            not (is_guessed and is_open)
+            or len(form) == 1
+            or (own.pos == "v" and own.lemma in PLAIN_VERBS)
+        ):
+            return own, (own,) if own.entry else ()
+        spelled = [
+            Reading(base, pos, entries[pos][base], False)
+            for pos in entries
+            for base in (form, *self._vocabulary.base_forms(form, pos))
+            if base in entries[pos] and len(base) > 1
+        ]
+        readings = tuple(dict.fromkeys([own, *spelled]))
+        return own, readings if own.entry or spelled else ()
+
+    def _first_reading(
         self, text: str, given_lemma: str, tag: str, given_upos: str, is_attribute: bool
     ) -> tuple[str, str, int, bool]:
         form, lemma = normalise(text), normalise(given_lemma)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -48,23 +49,16 @@ class Encoder:
         """
         if not len(targets):
             return np.zeros((0, self.width), np.float32)
-        sentences = [sentence.words for sentence in block.sentences]
-        subwords = self._splitter.split([word.text for word in words] for words in sentences)
-        wanted: list[int] = []
-        starts = []
-        for sentence, word in targets:
-            starts.append(len(wanted))
-            for part in sentences[sentence][word].parts or (word,):
-                wanted += subwords.span(sentence, part)
-        vectors = np.add.reduceat(
-            self._subword_vectors(subwords, np.array(wanted), threads), starts
-        )
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return pool(block, self.token_vectors(block, threads), targets)
 
-    def _subword_vectors(self, subwords: Subwords, wanted: np.ndarray, threads: int) -> np.ndarray:
-        needed = np.zeros(len(subwords.ids), bool)
-        needed[wanted] = True
-        windows = [span for span in subwords.windows() if needed[span.start : span.stop].any()]
+    def token_vectors(self, block: Block, threads: int = 1) -> np.ndarray:
+        """For each token, the sum of its subwords' vectors."""
+        words = ([word.text for word in sentence.words] for sentence in block.sentences)
+        subwords = self._splitter.split(words)
+        return np.add.reduceat(self._subword_vectors(subwords, threads), subwords.word_starts[:-1])
+
+    def _subword_vectors(self, subwords: Subwords, threads: int) -> np.ndarray:
+        windows = list(subwords.windows())
         vectors = np.empty((len(subwords.ids), self.width), np.float32)
 
         def run(span: range) -> None:
@@ -75,12 +69,26 @@ class Encoder:
 
         # A window for each thread scales better than threads inside a window, and sums the same.
         if threads > 1 and len(windows) > 1:
-            with ThreadPoolExecutor(threads) as pool:
-                list(pool.map(run, windows))
+            with ThreadPoolExecutor(threads) as workers:
+                list(workers.map(run, windows))
         else:
             for span in windows:
                 run(span)
-        return vectors[wanted]
+        return vectors
+
+
+def pool(block: Block, tokens: np.ndarray, targets: Sequence[tuple[int, int]]) -> np.ndarray:
+    """Some words' unit vectors, from those of the block's tokens. A multiword's are summed."""
+    firsts = [0, *accumulate(len(sentence.words) for sentence in block.sentences)]
+    vectors = tokens[[firsts[number] + position for number, position in targets]]
+    for index, (number, position) in enumerate(targets):
+        if parts := block.sentences[number].words[position].parts:
+            vectors[index] = tokens[[firsts[number] + part for part in parts]].sum(axis=0)
+    return unit(vectors)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-9)[..., None]
 
 
 _load = cache(Encoder)

@@ -14,7 +14,7 @@ from wsddb.errors import ResourceError
 
 SHIPPED = Path(__file__).with_name("weights")
 MANIFEST, ADAPTER, SENSES = "manifest.json", "adapter.safetensors", "senses.safetensors"
-WEIGHTS = "weights.json"
+WEIGHTS, EXAMPLES = "weights.json", "examples.safetensors"
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 
 
@@ -87,6 +87,7 @@ class StartingVectors:
         self._synsets, self._packed, self._steps = (
             tensors[name] for name in ("synsets", "packed", "steps")
         )
+        self.width: int = 2 * self._packed.shape[-1]
 
     def vectors(self, synsets: np.ndarray) -> np.ndarray:
         """Two unit vectors for each synset, to multiply with a word's: float32 [n, 2, width].
@@ -125,6 +126,21 @@ def dequantise(packed: np.ndarray, steps: np.ndarray) -> np.ndarray:
     rows -= _MIDDLE
     rows *= steps[..., None]
     return rows
+
+
+_load = cache(StartingVectors)
+
+
+def load_starting_vectors() -> StartingVectors:
+    return _load(model_folder())
+
+
+def read_example_vectors() -> tuple[list[str], np.ndarray]:
+    """The keys of the senses that have shipped examples, and the mean vector of each one's."""
+    tensors = read_tensors(model_folder() / EXAMPLES)
+    return tensors["keys"].tobytes().decode().split(), dequantise(
+        tensors["packed"], tensors["steps"]
+    )
 
 
 def load_weights(method: str) -> dict[str, np.ndarray]:

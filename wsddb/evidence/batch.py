@@ -11,6 +11,7 @@ import numpy as np
 from wsddb.analysis.features import WordFeatures, find_features
 from wsddb.arrays import Ragged
 from wsddb.document import Block, RelationType, Sentence
+from wsddb.encoder.encoding import pool
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.storage.bulk import SEPARATOR
 
@@ -41,6 +42,15 @@ def feature_columns(found: list[WordFeatures]) -> list[FeatureColumn]:
     ]
 
 
+def _node_vectors(blocks: Sequence[Block]) -> np.ndarray:
+    def nodes(block: Block) -> list[tuple[int, int]]:
+        return [
+            (n, i) for n, s in enumerate(block.sentences) for i, w in enumerate(s.words) if w.pos
+        ]
+
+    return np.vstack([pool(block, block.vectors, nodes(block)) for block in blocks])
+
+
 class Batch:
     """Arrays over the nodes. A word that can have no sense has the single candidate 0."""
 
@@ -64,9 +74,10 @@ class Batch:
         """How the nodes divide into sentences."""
         self.sentence_of = self.nodes.owner
         self.block_of = Ragged([len(block.sentences) for block in blocks]).owner[self.sentence_of]
-        vectors = [block.vectors for block in blocks if block.vectors is not None]
-        self.vectors = np.vstack(vectors) if vectors else None
-        """From the encoder: a row for each node that has an entry."""
+        self.vectors = _node_vectors(blocks) if blocks[0].vectors is not None else None
+        """From the encoder: a row for each node."""
+        self.certainty = np.array([word.certainty for word in words])
+        self.is_withheld = np.array([word.is_withheld for word in words], dtype=bool)
         self.entries = np.array([word.entry for word in words], dtype=np.int64)
         self.lemmas = [word.lemma for word in words]
         self.pos = np.array([word.pos for word in words], dtype="U1")
@@ -74,7 +85,6 @@ class Batch:
         self._add_relations()
 
         self.is_instance = np.array([bool(word.id) for word in words], dtype=bool)
-        self.vector_of = np.cumsum(self.entries > 0) - 1
         is_name = np.array([word.is_name for word in words], dtype=bool) & (self.entries > 0)
         self.candidates, self.senses = self._possible_senses(snapshot, is_name, for_instances)
         """Each candidate's sense. A word's candidates are in its lexicons' order."""

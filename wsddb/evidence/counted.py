@@ -24,9 +24,6 @@ KIND_OF_FEATURE = {
     "topic": "nearby",
 }
 
-ORDER_WORTH = 10
-"""WordNet's order of a word's senses counts half once the word has been seen this often."""
-
 
 class CountedEvidence:
     def __init__(self, connection: Connection, snapshot: Snapshot) -> None:
@@ -44,18 +41,7 @@ class CountedEvidence:
             self._hidden.setdefault((level, owner), {})[feature] = times
 
     def prior(self, connection: Connection, batch: Batch) -> Features:
-        seen = self._totals[Level.SENSE][batch.senses]
-        word_seen = batch.candidates.spread(batch.candidates.sum(seen))
-        return {
-            "prior.sense": np.log(seen + 0.5),
-            "prior.seen": np.sign(seen),
-            "prior.synset": np.log(self._totals[Level.SYNSET][batch.synsets] + 0.5),
-            "prior.order": -np.log1p(batch.candidates.rank)
-            * ORDER_WORTH
-            / (ORDER_WORTH + word_seen),
-            "prior.capital": self._inventory.capitalised[batch.senses]
-            * np.where(batch.candidates.spread(batch.has_capital), 1.0, -1.0),
-        }
+        return {}
 
     def context(self, connection: Connection, batch: Batch) -> Features:
         words, candidates = batch.candidates.select(np.flatnonzero(batch.candidates.sizes > 1))

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from wsddb.learn.counting import count_block, count_text
 from wsddb.lexicons.inventory import Inventory
 from wsddb.lexicons.vectors import repair_vectors, vector_differences
+from wsddb.lexicons.written import install_written
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Connection, Store, cooccurrences, documents, lexicons, verb_clusters
 from wsddb.storage.cooccurrences import TextTally
@@ -61,6 +62,7 @@ def finish_upgrade(connection: Connection) -> None:
         return
     log.warning("Upgrading the database, once.")
     tidy_wordnet(connection)
+    install_written(connection)
     documents.set_fingerprints(connection)
     training = [size for size in documents.corpus_sizes(connection) if not size.automatic]
     expected = [*TextTally().by_table()] if any(size.words for size in training) else []

@@ -12,13 +12,14 @@ from wsddb.formats.text import storable
 from wsddb.learn.counting import count_block, count_text
 from wsddb.learn.inputs import spelled_out, with_short_words
 from wsddb.lexicons.inventory import Inventory
+from wsddb.lexicons.vectors import tagged_vectors
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Connection, Store, cooccurrences, counts, documents, lexicons, vectors
 from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
 from wsddb.storage.sentences import load_blocks
-from wsddb.storage.vectors import Sums, word_vectors
+from wsddb.storage.vectors import Sums
 from wsddb.storage.writer import DocumentWriter
 
 WORDS_PER_FLUSH = 100_000
@@ -52,8 +53,7 @@ class Learner:
         """Append a block to the document last started."""
         block = with_short_words(block)
         self._set_senses(block)
-        has_vectors = block.vectors is not None
-        encoded = list(word_vectors(block, block.entries, block.vectors)) if has_vectors else []
+        encoded = tagged_vectors(block)
         if self._is_training:
             count_block(block, self._inventory, self._added)
             count_text(block, self._text_added)

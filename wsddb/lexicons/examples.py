@@ -91,8 +91,7 @@ def passages(lemma: str, definition: str, examples: Sequence[str]) -> list[tuple
 
 
 def centroid(vectors: np.ndarray, worths: Sequence[float]) -> np.ndarray:
-    total = np.asarray(worths, np.float32) @ vectors
-    return total / max(float(np.linalg.norm(total)), 1e-9)
+    return encoding.unit(np.asarray(worths, np.float32) @ vectors)
 
 
 def sense_vectors(

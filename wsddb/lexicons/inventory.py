@@ -85,6 +85,10 @@ class Inventory:
         has_share[self.lemma[~np.isnan(self.share)]] = True
         return has_share[self.lemma]
 
+    def wordnet_codes(self, synsets: np.ndarray) -> np.ndarray:
+        """What a model knows WordNet's synsets by, whatever their ids in a database."""
+        return (self.synset_pos[synsets] + 1) * 10**8 + self.offset[synsets]
+
     def lexicon_id(self, name: str) -> int:
         if name.lower() not in self.lexicons:
             known = ", ".join(self.lexicons)

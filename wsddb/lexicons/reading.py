@@ -130,7 +130,7 @@ class _Table:
         synset = lexicons.synset_ids(connection, [name]).get(name, 0)
         if not inventory.offset[synset] or "nvar"[inventory.synset_pos[synset]] != sense.pos:
             raise ValueError(
-                f"{text[:60]!r} is no WordNet 3.0 sense or synset with this part of speech, such as "
+                f"{text[:60]!r} is no WordNet sense or synset of this part of speech, such as "
                 "software.n.01; `wsddb sql senses word=WORD` lists a word's"
             )
         return name

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wsddb.document import Block
 from wsddb.encoder import encoding, preparing
 from wsddb.encoder.model import Manifest
 from wsddb.progress import Progress
 from wsddb.storage import Connection, Store, vectors
 from wsddb.storage.documents import StoredDocument
 from wsddb.storage.sentences import load_blocks
-from wsddb.storage.vectors import Sums, WordVector, word_vectors
+from wsddb.storage.vectors import Sums, WordVector
 
 WORDS_PER_TRANSACTION = 20_000
 
@@ -51,15 +52,26 @@ def encode_document(
 ) -> Iterator[WordVector]:
     first = 0
     for block in load_blocks(connection, document):
-        tagged = [
-            (number, position)
-            for number, sentence in enumerate(block.sentences)
-            for position, word in enumerate(sentence.words)
-            if word.senses
-        ]
-        encoded = encoding.load_encoder().encode(block, tagged, threads)
-        yield from word_vectors(block, tagged, encoded, first)
+        block.vectors = encoding.load_encoder().token_vectors(block, threads)
+        yield from tagged_vectors(block, first)
         first += len(block.sentences)
+
+
+def tagged_vectors(block: Block, first: int = 0) -> list[WordVector]:
+    """Of the words that have a sense, if the block is encoded. `first` numbers its sentences."""
+    tagged = {
+        (number, position): word.senses
+        for number, sentence in enumerate(block.sentences)
+        for position, word in enumerate(sentence.words)
+        if word.senses and block.vectors is not None
+    }
+    if not tagged:
+        return []
+    pooled = vectors.as_bytes(encoding.pool(block, block.vectors, list(tagged)))
+    pairs = zip(tagged.items(), pooled, strict=True)
+    return [
+        WordVector(first + n, position, senses, vector) for ((n, position), senses), vector in pairs
+    ]
 
 
 def vector_differences(connection: Connection) -> list[str]:

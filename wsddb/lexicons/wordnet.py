@@ -44,9 +44,7 @@ OFFENSIVE_DEFINITION = re.compile(
     r"(offensive|derogatory|disparaging) (terms?|names?) for|now considered offensive|ethnic slur"
 )
 # NLTK takes the quotations out of a gloss, and leaves their authors, semicolons and broken ends.
-DEBRIS = re.compile(
-    r"""[;:,] *(?:-+ *[A-Za-z']|"|; *[^;(]*"$)[^()]*$|; {2,}(?!\(|or |and )[^()]*$|[;:, ]+$"""
-)
+DEBRIS = re.compile(r'[ ,]*$| *-+ *[A-Za-z`]|.*"| {2,}(?!\(|or |and )')
 
 
 def install_wordnet(
@@ -86,9 +84,9 @@ def tidy_wordnet(connection: Connection) -> None:
 
 
 def clean_definition(definition: str) -> str:
-    if ";" in definition or definition.endswith((":", ",", " ")) or '"' in definition:
-        definition = re.sub(r"(?: *;)+ *", "; ", DEBRIS.sub("", definition)).strip(";:, ")
-    return definition
+    first, *others = definition.split(";")
+    kept = [first.partition('"')[0], *(part for part in others if not DEBRIS.match(part))]
+    return "; ".join(part.strip() for part in kept).rstrip(":, ")
 
 
 def wordnet_rows(reader: Any, synsets: Iterable[Any]) -> dict[str, Rows]:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, and_, delete, select
 
-from wsddb.document import Block
 from wsddb.storage import bulk, tables
 from wsddb.storage.tables import (
     corpora,
@@ -36,15 +35,6 @@ class WordVector(NamedTuple):
 
 def as_bytes(vectors: np.ndarray) -> np.ndarray:
     return np.round(vectors * FIXED_POINT).clip(-127, 127).astype(WORD_TYPE)
-
-
-def word_vectors(
-    block: Block, places: Sequence[tuple[int, int]], vectors: np.ndarray, first: int = 0
-) -> Iterator[WordVector]:
-    """Those of the words at `places` that have a sense. `first` numbers the first sentence."""
-    for (number, position), vector in zip(places, as_bytes(vectors), strict=True):
-        if senses := block.sentences[number].words[position].senses:
-            yield WordVector(first + number, position, senses, vector)
 
 
 class Sums:

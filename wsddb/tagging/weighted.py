@@ -14,12 +14,14 @@ from wsddb.evidence.batch import Batch, Features, Scores
 from wsddb.evidence.counted import CountedEvidence
 from wsddb.evidence.encoded import EncodedEvidence
 from wsddb.evidence.glosses import GlossEvidence
+from wsddb.evidence.prior import PriorEvidence
 from wsddb.evidence.relations import RelationEvidence
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.storage import Connection
 from wsddb.tagging.methods import METHODS
 
 SOURCES: dict[str, Any] = {
+    "prior": PriorEvidence,
     "counts": CountedEvidence,
     "glosses": GlossEvidence,
     "encoder": EncodedEvidence,
