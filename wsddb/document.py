@@ -33,7 +33,10 @@ class Word:
     """A token. A reader fills in what its format gives, and analysis the rest."""
 
     text: str
-    """As written. A multiword that the input already joined has spaces in it."""
+    """As written, until analysis cleans it; `Block.slice` always gives the original.
+
+    A multiword that the input already joined has spaces in it.
+    """
     start: int
     """Character offsets into the document."""
     end: int
@@ -62,6 +65,8 @@ class Word:
     """Set by analysis: only the senses that a name can have are possible."""
     senses: tuple[int, ...] = ()
     """The database's ids for `keys`, set when the word is stored."""
+    is_foreign: bool = False
+    """Set by analysis: its sentence is in another language, so it gets no sense."""
 
     def __reduce__(self) -> tuple[type[Word], tuple[object, ...]]:
         # Words cross between processes by the million, and the default is four times slower.
@@ -121,6 +126,8 @@ class Block:
     tags: list[Tag] = field(default_factory=list)
     """Set by tagging, with the number of the block's first sentence in its document."""
     first_sentence: int = 0
+    foreign_characters: int = 0
+    """Set by analysis: how much of the text is in another language."""
 
     @property
     def entries(self) -> list[tuple[int, int]]:
@@ -143,7 +150,7 @@ class Block:
         """A word's end, text and spans. A split multiword's end and text are its first part's."""
         word = sentence.words[position]
         if not word.parts:
-            return word.end, word.text, ((word.start, word.end),)
+            return word.end, self.slice(word.start, word.end), ((word.start, word.end),)
         spans = tuple((sentence.words[part].start, sentence.words[part].end) for part in word.parts)
         is_split = word.parts[-1] - position >= len(word.parts)
         end = word.end if is_split else spans[-1][1]

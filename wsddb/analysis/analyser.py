@@ -6,6 +6,7 @@ import threading
 from functools import cached_property
 from pathlib import Path
 
+from wsddb.analysis.cleaning import clean_words
 from wsddb.analysis.multiwords import MultiwordFinder
 from wsddb.analysis.parser import Parser
 from wsddb.analysis.relations import find_relations
@@ -23,7 +24,7 @@ class Analyser:
 
     def __init__(self, vocabulary: Vocabulary, parser_model: Path, threads: int = 1) -> None:
         self.vocabulary, self.parser_model, self._threads = vocabulary, parser_model, threads
-        self.parser = Parser(parser_model)
+        self.parser = Parser(parser_model, vocabulary)
         self._classifier = WordClassifier(vocabulary)
         self._lock = threading.Lock()  # spaCy's pipeline is not safe in threads
 
@@ -33,7 +34,8 @@ class Analyser:
 
     def __call__(self, blocks: list[Block]) -> list[Block]:
         """Fill in what the input did not give: sentences, trees, lemmas, relations and vectors."""
-        sentences = (sentence for block in blocks for sentence in block.sentences)
+        sentences = [sentence for block in blocks for sentence in block.sentences]
+        clean_words(word for sentence in sentences for word in sentence.words)
         with self._lock:
             if unparsed := [sentence for sentence in sentences if sentence.words[0].head is None]:
                 self.parser.parse_tokens(unparsed)

@@ -49,6 +49,8 @@ class MultiwordFinder:
         """The acceptable matches: from the left, the longest first, and split ones last."""
         forms = [normalise(word.text) for word in words]
         for start, word in enumerate(words):
+            if word.is_foreign:
+                continue
             if word.keys and word.entry:
                 yield from self._rest_of_tagged(words, forms, start)
             elif forms[start] in self._beginnings or word.lemma in self._beginnings:

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import gc
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wsddb.analysis.cleaning import Cleaner
+from wsddb.analysis.edits import EditedText
+from wsddb.analysis.language import English
+from wsddb.analysis.vocabulary import Vocabulary
 from wsddb.document import ROOT, Block, Sentence, Word
 
 if TYPE_CHECKING:
@@ -18,17 +23,18 @@ if TYPE_CHECKING:
 UNUSED_COMPONENTS = ("senter", "attribute_ruler", "lemmatizer", "ner")
 MOST_WORDS_KEPT = 30_000
 PARAGRAPH = re.compile(r"\S.*?(?=\n[^\S\n]*\n|\u2029|\Z)", re.DOTALL)
-# One character for one, so that offsets hold. The parser was trained on plain punctuation, and
-# plain text marks emphasis with underscores.
-PLAIN_CHARACTERS = str.maketrans("‘’“”‐‑_\u200b\ufeff", "''\"\"--   ")
+# spaCy would always cut these in two. Cleaning gives an apostrophe to those that need one.
+NO_CONTRACTIONS = frozenset(["id", "wed", "cant", "wont"])
 BRACKET_INSIDE_WORD = r"(?<=\w)[(\[](?=\w)"
 
 
 class Parser:
     """Loads spaCy only when some text needs it."""
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, model: Path, vocabulary: Vocabulary | None = None) -> None:
         self._model = model
+        self._english = English(vocabulary or Vocabulary())
+        self._cleaner = Cleaner(self._english, self._tags)
 
     @cached_property
     def nlp(self) -> Language:
@@ -42,26 +48,34 @@ class Parser:
             nlp = spacy.load(self._model, exclude=UNUSED_COMPONENTS)
         infixes = [*(nlp.Defaults.infixes or ()), BRACKET_INSIDE_WORD]
         tokenizer: Any = nlp.tokenizer
+        rules = tokenizer.rules.items()
+        tokenizer.rules = {k: v for k, v in rules if k.lower() not in NO_CONTRACTIONS}
         tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
         return nlp
 
     def parse_text(self, blocks: Sequence[Block]) -> None:
         """Give raw blocks their sentences. How the lines were wrapped makes no difference."""
         self._limit_vocabulary()
+        cleaned = [self._cleaner.clean(block.text) for block in blocks]
         paragraphs = [
-            (block, block.start + match.start(), match[0])
-            for block in blocks
-            for match in PARAGRAPH.finditer(block.text.translate(PLAIN_CHARACTERS))
+            (block, edited, match)
+            for block, edited in zip(blocks, cleaned, strict=True)
+            for match in PARAGRAPH.finditer(edited.text)
         ]
-        docs = self.nlp.pipe(" ".join(text.split()) for _, _, text in paragraphs)
-        for (block, start, text), doc in zip(paragraphs, docs, strict=True):
-            words, cursor = [], 0
-            for form in (token.text for token in doc):
-                found = text.index(form, cursor)
-                cursor = found + len(form)
-                first, last = start + found, start + cursor
-                words.append(Word(block.slice(first, last), first, last))
+        docs = self.nlp.pipe(" ".join(match[0].split()) for _, _, match in paragraphs)
+        for (block, edited, match), doc in zip(paragraphs, docs, strict=True):
+            words = _words_of(doc, edited, match.start(), block.start)
             block.sentences += _sentences_of(doc, words)
+            for start, end in self._english.foreign_spans(match[0]):
+                start, end = edited.original_span(match.start() + start, match.start() + end)
+                block.foreign_characters += end - start
+                _mark_foreign(words, block.start + start, block.start + end)
+
+    def _tags(self, words: Sequence[str]) -> list[str]:
+        from spacy.tokens import Doc
+
+        doc = self.nlp(Doc(self.nlp.vocab, words=list(words)), disable=["parser"])
+        return [token.tag_ for token in doc]
 
     def parse_tokens(self, sentences: Sequence[Sentence]) -> None:
         """Give tags and trees to sentences that are already cut into words."""
@@ -73,7 +87,7 @@ class Parser:
             [
                 (index, piece)
                 for index, word in enumerate(sentence.words)
-                for piece in word.text.translate(PLAIN_CHARACTERS).split() or ["_"]
+                for piece in word.text.replace("_", " ").split() or ["_"]
             ]
             for sentence in sentences
         ]
@@ -93,6 +107,27 @@ class Parser:
         if len(self.nlp.vocab) > MOST_WORDS_KEPT:
             del self.nlp
             gc.collect()
+
+
+def _words_of(doc: Doc, edited: EditedText, cursor: int, offset: int) -> list[Word]:
+    """A paragraph's tokens, with their cleaned text and their offsets into the original."""
+    words, last = [], 0
+    for form in (token.text for token in doc):
+        found = edited.text.index(form, cursor)
+        cursor = found + len(form)
+        start, end = edited.original_span(found, cursor)
+        # Two tokens may come of one character, and words must not overlap.
+        words.append(Word(form, offset + max(start, last), offset + end))
+        last = end
+    return words
+
+
+def _mark_foreign(words: list[Word], start: int, end: int) -> None:
+    first, last = (bisect_left(words, place, key=lambda w: w.start) for place in (start, end))
+    for word in words[first:last]:
+        word.is_foreign = True
+        if word.text[0].isalpha():
+            word.tag = "FW"
 
 
 def _sentences_of(doc: Doc, words: list[Word]) -> Iterator[Sentence]:

@@ -69,7 +69,26 @@ class Vocabulary:
             irregular
             or [base for base in stems if base in known]
             or [base[:-1] for base in stems if base[-2:-1] == base[-1:] and base[:-1] in known]
+            or self._compounds(form, stems, pos)
         )
+
+    def _compounds(self, form: str, stems: list[str], pos: str) -> list[str]:
+        """Lemmas for a word that no class has: life_cycle for lifecycle, cupful for cupsful."""
+        spellings = [
+            f"{stem[:cut]}{joint}{stem[cut:]}"
+            for stem in (form, *stems)
+            for cut in range(3, len(stem) - 2)
+            for joint in "_-"
+        ]
+        if form.endswith("sful"):
+            spellings += [base + "ful" for base in regular_bases(form[:-3], pos)]
+        found = [lemma for lemma in spellings if lemma in self.entries[pos]]
+        is_listed = found and any(
+            base in known
+            for other, known in self.entries.items()
+            for base in (form, *regular_bases(form, other))
+        )
+        return [] if is_listed else found
 
     def is_form(self, form: str, lemma: str) -> bool:
         """Whether these lower-case words can spell a lemma, be it known or not."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from wsddb.analysis.characters import plain_word
 from wsddb.analysis.vocabulary import Vocabulary
 from wsddb.document import Block, Sentence, Word
 
@@ -118,7 +119,7 @@ class WordClassifier:
 @lru_cache(maxsize=1 << 15)
 def normalise(text: str) -> str:
     """Spell a word as WordNet would. No lemma holds white space."""
-    return "_".join(text.lower().replace("’", "'").split())[:LONGEST_LEMMA]
+    return "_".join(plain_word(text).lower().split())[:LONGEST_LEMMA]
 
 
 def _is_semi_modal(words: list[Word], index: int) -> bool:

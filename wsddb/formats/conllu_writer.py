@@ -60,7 +60,7 @@ def _analysed(block: Block, sentence: Sentence, number: int, keys: dict[int, str
         tokens.append(
             Token(
                 id=index + 1,
-                form=_cell(word.text),
+                form=_cell(block.slice(word.start, word.end)),
                 lemma=_cell(_own_lemma(word)),
                 upos=_cell(_universal_pos(word)),
                 xpos=_cell(word.tag),

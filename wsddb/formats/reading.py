@@ -46,13 +46,14 @@ _SUFFIXES = {
     ".conllup": "conllu",
     ".cupt": "conllu",
     ".srt": "srt",
+    ".vtt": "srt",
     ".mrg": "ptb",
     ".ptb": "ptb",
     ".tree": "ptb",
     ".trees": "ptb",
     ".penn": "ptb",
 }
-_MARKUP_SUFFIXES = (".xml", ".sgml", ".sgm", ".html", ".htm")
+_MARKUP_SUFFIXES = (".xml", ".sgml", ".sgm")
 _ROOT = re.compile(r"(?s)(?:\s|<!--.*?-->|<[?!][^>]*+>|\]\s*+>)*+<([\w:.-]+)")
 _UFSAC_ELEMENT = re.compile(r"<(?:document|paragraph|word)\b")
 _SENSEVAL_ELEMENT = re.compile(r"<(?:lexelt|head)\b")
@@ -60,7 +61,7 @@ _SENSEVAL_ELEMENT = re.compile(r"<(?:lexelt|head)\b")
 _OPENINGS = {
     "conllu": re.compile(r"\s*+(?:#.*+\n)*+1(?:-\d+)?(?:\t[^\t\n]++){9,}(?:\n|$)"),
     "ptb": re.compile(r"\s*+\(\s*+(?:ROOT|TOP)?\s*+\(?[A-Z][-A-Z=\d]*+\s*+\([A-Z]"),
-    "srt": re.compile(r"\s*+\d+ *\n\d+:\d\d:\d\d,\d+ --> "),
+    "srt": re.compile(r"WEBVTT\s|\s*+\d+ *\n\d+:\d\d:\d\d,\d+ --> "),
     "jsonl": re.compile(r'\s*+\{ *+"[^"\n]*+" *+:.*+(?:(?<=\})|\Z)'),
 }
 
@@ -90,7 +91,7 @@ def _format_of(source: Source, head: str) -> str:
         return "senseval"
     if root == "corpus":
         return "ufsac" if _UFSAC_ELEMENT.search(head) else "raganato"
-    if suffix in _MARKUP_SUFFIXES or head.startswith("<?xml"):
+    if root != "html" and (suffix in _MARKUP_SUFFIXES or head.startswith("<?xml")):
         start = f"its root element is <{root}>" if root else "it has no root element"
         start = start if head.strip() else "it is empty"
         cause = f"{start}, so it is not a corpus that wsddb knows; name its format with --from"

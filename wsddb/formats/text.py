@@ -37,11 +37,11 @@ def read_text(chunks: Iterable[str], source: Source, options: ReadOptions) -> It
 
 
 def read_srt(chunks: Iterable[str], source: Source, options: ReadOptions) -> Iterator[Block]:
-    """The words of SubRip subtitles, without numbers, timings, tags or speakers' dashes."""
+    """The words of SubRip or WebVTT, without numbers, timings, tags or speakers' dashes."""
     from pysubs2 import SSAFile
 
     content = "".join(chunks)
-    cues = SSAFile.from_string(content, "srt")
+    cues = SSAFile.from_string(content, "vtt" if content.startswith("WEBVTT") else "srt")
     if content.strip() and not cues:
         cause = "there is no timing such as 00:00:01,000 --> 00:00:03,000; is this SubRip?"
         raise InputError(source.label, cause, 1)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from wsddb.analysis.analyser import Analyser
+from wsddb.analysis.language import LanguageWatch
 from wsddb.analysis.vocabulary import Vocabulary
 from wsddb.document import Block
 from wsddb.errors import WsddbError
@@ -131,6 +132,14 @@ class Workers:
 
     def analyse(self, blocks: Iterable[Block]) -> Generator[Job, None, None]:
         """Analyse blocks, a job at a time. The result does not depend on who did the work."""
+        watch = LanguageWatch()
+        with closing(self._analyse(blocks)) as jobs:
+            for job in jobs:
+                watch.add(job.blocks)
+                yield job
+        watch.warn()
+
+    def _analyse(self, blocks: Iterable[Block]) -> Generator[Job, None, None]:
         jobs, enough = (
             gather(blocks),
             {False: 1, True: 1} if self._scheduler else JOBS_WORTH_WORKERS,
