@@ -7,8 +7,8 @@ import unicodedata
 from functools import lru_cache
 
 ZERO_WIDTH_SPACE = "\u200b"
-UNUSUAL = re.compile(r"[^\s\u200b][\u0300-\u036f]++|[^\0-\x7f]")
-"""A character outside ASCII, or any character with the accents that follow it."""
+UNUSUAL = re.compile(r"[^\0-\x7f][\u0300-\u036f]*+")
+"""A character outside ASCII, with any accents that follow it."""
 
 # The parser was trained on plain punctuation, and Unicode does not decompose these letters.
 _PLAIN = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -12,6 +13,7 @@ from wsddb.analysis.edits import Edit, EditedText
 from wsddb.analysis.language import English
 from wsddb.analysis.truecasing import Tagger, Truecaser
 from wsddb.document import Word
+from wsddb.formats.text import LONG_TOKEN
 
 _SOFT_BREAK = re.compile("\xad[ \t\r]*+\n[ \t]*+")
 # Plain text marks emphasis with underscores.
@@ -31,6 +33,7 @@ class Cleaner:
             markup.citations,
             markup.reference_links,
             markup.emphasis,
+            markup.emphasis,  # italics inside bold
             _soft_breaks,
             _characters,
             partial(spelling.zero_width_spaces, english),
@@ -50,6 +53,8 @@ class Cleaner:
         edited = EditedText(text)
         for step in self._steps:
             edited.apply(step(edited.text))
+        if len(edited.text) < len(text):  # mending can make a token that would stall the parser
+            edited.apply((*found.span(), " ") for found in LONG_TOKEN.finditer(edited.text))
         return edited
 
 
@@ -68,8 +73,11 @@ def _soft_breaks(text: str) -> Iterator[Edit]:
 
 
 def _characters(text: str) -> Iterator[Edit]:
-    if not text.isascii():
-        yield from ((*found.span(), plain_character(found[0])) for found in UNUSUAL.finditer(text))
+    for found in () if text.isascii() else UNUSUAL.finditer(text):
+        start, end = found.span()
+        # An accent that follows its letter belongs to the letter's word.
+        is_accent = start and unicodedata.combining(text[start]) and text[start - 1].isalpha()
+        yield (start - 1, end, text[start - 1]) if is_accent else (start, end, plain_character(found[0]))
 
 
 def _blanks(text: str) -> Iterator[Edit]:

@@ -12,9 +12,12 @@ from wsddb.analysis.characters import plain_word
 from wsddb.analysis.vocabulary import PARTS_OF_SPEECH, Vocabulary
 from wsddb.document import Block
 
+USUAL = 25
+"""The frequency of a word that is likelier than an acronym or a rare word spelt like it."""
+
 LANGUAGES = re.findall(r"\w+", "ca cs da de es fi fr hr hu id it la nb nl pl pt ro sv tl tr")
 
-_SENTENCE = re.compile(r"(?:[^.!?\n]++|[.!?](?=\w)|\n(?![^\S\n]*+\n))++")
+_SENTENCE = re.compile(r"(?:[^.!?]++|[.!?](?=\w))++")
 _WORD = re.compile(r"(?<![\w./@\\-])[^\W\d_]++(?![\w/@\\(=]|\.\w)")
 _PLAINLY_ENGLISH = frozenset(
     ["the", "The", "and", "of", "to", "that", "with", "you", "it", "this", "have", "from", "not"]
@@ -42,6 +45,7 @@ class English:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.entries = lru_cache(maxsize=1 << 15)(self._entries)
+        self.is_common = lru_cache(maxsize=1 << 15)(self._is_common)
 
     def _entries(self, word: str) -> tuple[int, ...]:
         vocabulary = self.vocabulary
@@ -50,17 +54,17 @@ class English:
             for pos in PARTS_OF_SPEECH
             if pos in vocabulary.entries
             for lemma in (word, *vocabulary.base_forms(word, pos))
-            if lemma in vocabulary.entries[pos]
+            if lemma in vocabulary.entries[pos] and lemma.isalpha() == word.isalpha()
         )
 
     def is_word(self, word: str) -> bool:
         return word in stop_words("en") or bool(self.entries(word))
 
-    def is_common(self, word: str) -> bool:
-        frequencies = self.vocabulary.frequencies
-        return word in stop_words("en") or (
-            len(word) > 2 and any(entry in frequencies for entry in self.entries(word))
-        )
+    def _is_common(self, word: str) -> bool:
+        return word in stop_words("en") or (len(word) > 2 and self.frequency(word) > 0)
+
+    def frequency(self, word: str) -> int:
+        return sum(self.vocabulary.frequencies.get(entry, 0) for entry in self.entries(word))
 
     def can_be_name(self, word: str) -> bool:
         return self.vocabulary.entries.get("n", {}).get(word) in self.vocabulary.names
@@ -72,12 +76,12 @@ class English:
         return 2 * counts.get("v", 0) > sum(counts.values())
 
     def foreign_spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """The sentences of a cleaned text that are in another language."""
+        """The sentences of a cleaned paragraph that are in another language."""
         for sentence in _SENTENCE.finditer(text):
             # Two of these words settle it at once for most English sentences.
-            if len(_PLAINLY_ENGLISH.intersection(sentence[0].split())) < 2 and self._is_foreign(
-                _WORD.findall(sentence[0])
-            ):
+            if len(_PLAINLY_ENGLISH.intersection(sentence[0].split())) > 1:
+                continue
+            if self._is_foreign(_WORD.findall(sentence[0].replace(" et al", ""))):
                 yield sentence.span()
 
     def _is_foreign(self, written: list[str]) -> bool:

@@ -81,15 +81,19 @@ class MultiwordFinder:
                 beginnings = keys & self._beginnings
 
     def _closed_up(self, words: list[Word], forms: list[str], start: int) -> Iterator[Match]:
-        """A hyphenated word that WordNet spells solid, such as re-elected or break-up."""
+        """A hyphenated word that WordNet spells solid, such as re-elected or passers-by."""
         first, hyphen, last = words[start : start + 3]
         is_given = first.keys or first.id or last.keys or last.id
         if is_given or first.is_name or (first.end, hyphen.end) != (hyphen.start, last.start):
             return
+        nouns, parts = self._vocabulary.entries["n"], (start, start + 1, start + 2)
+        for singular in self._vocabulary.base_forms(forms[start], "n"):
+            spellings = (singular + joint + forms[start + 2] for joint in ("-", ""))
+            yield from ((parts, lemma, "n") for lemma in spellings if lemma in nouns)
         for pos in OTHER_CLASSES.get(last.pos, OTHER_CLASSES["n"]):
             lemma = self._vocabulary.lemma(forms[start] + forms[start + 2], pos, last.tag)
             if lemma in self._vocabulary.entries[pos]:
-                yield (start, start + 1, start + 2), lemma, pos
+                yield parts, lemma, pos
 
     def _rest_of_tagged(self, words: list[Word], forms: list[str], start: int) -> Iterator[Match]:
         """A multiword's sense key may sit on its first token alone, as in CoNLL-U."""

@@ -71,11 +71,11 @@ class Parser:
                 block.foreign_characters += end - start
                 _mark_foreign(words, block.start + start, block.start + end)
 
-    def _tags(self, words: Sequence[str]) -> list[str]:
+    def _tags(self, sentences: list[list[str]]) -> list[list[str]]:
         from spacy.tokens import Doc
 
-        doc = self.nlp(Doc(self.nlp.vocab, words=list(words)), disable=["parser"])
-        return [token.tag_ for token in doc]
+        docs = (Doc(self.nlp.vocab, words=words) for words in sentences)
+        return [[token.tag_ for token in doc] for doc in self.nlp.pipe(docs, disable=["parser"])]
 
     def parse_tokens(self, sentences: Sequence[Sentence]) -> None:
         """Give tags and trees to sentences that are already cut into words."""

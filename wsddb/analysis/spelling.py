@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from wsddb.analysis.characters import ZERO_WIDTH_SPACE
 from wsddb.analysis.edits import Edit
-from wsddb.analysis.language import English, stop_words
+from wsddb.analysis.language import USUAL, English, stop_words
 
 REACH = 40
 """How many characters to look back for a word, which keeps the time linear."""
@@ -27,7 +27,7 @@ _RUN_ON = re.compile(r"[A-Z](?<=[a-z]{3}.)[a-z]*+(?= )")
 _OPENER = re.compile(r"The|This|These|There|They|We|It|I|He|She|My|Our|But")
 _DROPPED_G = re.compile(r"in(?<=[A-Za-z]{2}in)(?:'(?![A-Za-z])|(?![\w'-]))")
 
-_CONTRACTIONS = {
+CONTRACTIONS = {
     f"{word}{ending}".replace("'", ""): len(word) + ending.index("'")
     for words, endings in [
         ("do does did is are was were has have had could would should must need ai ca wo", "n't"),
@@ -42,12 +42,12 @@ _CONTRACTIONS = {
     for ending in endings.split()
 }
 """Each contraction without its apostrophe, and where that belongs."""
-_CONTRACTION = re.compile(
-    r" (?=[a-z]{2,8}+(?<=[tmelds])(?![\w'@/-]|\.\w))(" + "|".join(_CONTRACTIONS) + r")\b"
-)
-_SPACES = str.maketrans('ABCDEFGHIJKLMNOPQRSTUVWXYZ\n\t"(,.', "abcdefghijklmnopqrstuvwxyz      ")
+_PART_OF_MORE = re.compile(r"[@/-]|\.\w")
+_CLOSED_VERB = re.compile(r"[^aeiou]+[aeiou][^aeiouwy]in")
 _BEFORE_NOUN = re.compile(r"an?|the|his|her|its|their|my|our|your|of|is|was|were|are|such|mere")
-_BEFORE_CLAUSE = re.compile(r"|and|but|so|then|if|when|because|that|think|thought|hope|said|maybe")
+_BEFORE_CLAUSE = re.compile(
+    r"|and|but|so|then|if|when|because|that|think|thought|hope|guess|know|sure|said|maybe"
+)
 _AFTER_MODAL = re.compile(r"love|like|rather|never|probably|definitely|just")
 _AFTER_ITS = re.compile(r"an?|the|not|been|too|so|just|because|my|your|gonna|ok")
 
@@ -128,16 +128,31 @@ def dropped_gs(english: English, text: str) -> Iterator[Edit]:
         word, has_apostrophe = written.lower(), found[0].endswith("'")
         is_quoted = text.endswith("'", 0, found.start() + 2 - len(written))
         if has_apostrophe and not is_quoted:
-            is_short = not english.is_common(word) and english.is_word(word + "g")
+            is_likelier = not english.is_word(word) or english.frequency(word + "g") >= USUAL
+            is_short = is_likelier and not english.is_common(word) and english.is_word(word + "g")
+        elif _CLOSED_VERB.fullmatch(word) and not english.is_common(word[:-2] + "e"):
+            is_short = False  # login and plugin would double a letter if they were short of a g
         else:
             is_short = not english.is_word(written) and english.is_common(written + "g")
         if is_short:
             yield found.start() + 2, found.end(), "g"
 
 
+def _places(text: str, wanted: Set[str]) -> list[tuple[int, str]]:
+    """Where any of many words stand, several times faster than one pattern finds them."""
+    spaced = f" {text} ".replace("İ", "I").lower()  # no other letter grows in lower case
+    for mark in '\n\r\t"(),.!?':
+        spaced = spaced.replace(mark, " ")
+    return sorted(
+        (found.start(), word)
+        for word in wanted & set(spaced.split())
+        for found in re.finditer(f" {word}(?= )", spaced)
+    )
+
+
 def contractions(english: English, text: str) -> Iterator[Edit]:
-    for found in _CONTRACTION.finditer(" " + text.translate(_SPACES)):
-        word, start, end = found[1], found.start(), found.end() - 1
+    for start, word in _places(text, CONTRACTIONS.keys()):
+        end = start + len(word)
         before = _word_before(text, start - 1).lower() if start else ""
         after = _word_after(text, end).lower()
         if word in ("cant", "wont"):
@@ -149,5 +164,5 @@ def contractions(english: English, text: str) -> Iterator[Edit]:
             is_short = bool(is_verb and _BEFORE_CLAUSE.fullmatch(before))
         else:
             is_short = True
-        if is_short and not text[start:end].isupper():
-            yield start + _CONTRACTIONS[word], start + _CONTRACTIONS[word], "'"
+        if is_short and not text[start:end].isupper() and not _PART_OF_MORE.match(text, end):
+            yield start + CONTRACTIONS[word], start + CONTRACTIONS[word], "'"

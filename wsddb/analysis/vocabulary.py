@@ -9,6 +9,7 @@ from itertools import compress
 from typing import Any
 
 PARTS_OF_SPEECH = "nvar"
+LONGEST_COMPOUND = 30
 
 _PLURAL = (
     *(("s", ""), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"), ("shes", "sh")),
@@ -74,6 +75,8 @@ class Vocabulary:
 
     def _compounds(self, form: str, stems: list[str], pos: str) -> list[str]:
         """Lemmas for a word that no class has: life_cycle for lifecycle, cupful for cupsful."""
+        if len(form) > LONGEST_COMPOUND:
+            return []
         spellings = [
             f"{stem[:cut]}{joint}{stem[cut:]}"
             for stem in (form, *stems)

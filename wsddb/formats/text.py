@@ -17,7 +17,7 @@ BLOCK_CHARACTERS = 100_000
 
 _WORDS = re.compile(rf"(?:\s*+\S++){{{BLOCK_WORDS}}}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1},}}")
+LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1},}}")
 _TOKEN_END = re.compile(r"\A\S+")
 _SPEAKER_DASH = re.compile(r"(?m)^ *[-–] *")
 _PARAGRAPH_END = re.compile(r"(?:\n[^\S\n]*+\n|\u2029)\s*+")
@@ -66,8 +66,8 @@ def _blocks(chunks: Iterable[str], document: Document, label: str) -> Iterator[B
     ends_in_token = has_warned = False
     for given in _cut(chunks):
         text = _TOKEN_END.sub(_spaces, given) if ends_in_token else given
-        if len(given) > limits.TOKEN_CHARACTERS and (token := _LONG_TOKEN.search(given)):
-            text = _LONG_TOKEN.sub(_spaces, text)
+        if len(given) > limits.TOKEN_CHARACTERS and (token := LONG_TOKEN.search(given)):
+            text = LONG_TOKEN.sub(_spaces, text)
             if not has_warned:
                 first = line + given.count("\n", 0, token.start())
                 log.warning("%s, line %d: %s, and is skipped", label, first, limits.LONG_TOKEN)
