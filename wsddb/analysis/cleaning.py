@@ -77,7 +77,11 @@ def _characters(text: str) -> Iterator[Edit]:
         start, end = found.span()
         # An accent that follows its letter belongs to the letter's word.
         is_accent = start and unicodedata.combining(text[start]) and text[start - 1].isalpha()
-        yield (start - 1, end, text[start - 1]) if is_accent else (start, end, plain_character(found[0]))
+        yield (
+            (start - 1, end, text[start - 1])
+            if is_accent
+            else (start, end, plain_character(found[0]))
+        )
 
 
 def _blanks(text: str) -> Iterator[Edit]:

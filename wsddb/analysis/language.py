@@ -19,6 +19,7 @@ LANGUAGES = re.findall(r"\w+", "ca cs da de es fi fr hr hu id it la nb nl pl pt 
 
 _SENTENCE = re.compile(r"(?:[^.!?]++|[.!?](?=\w))++")
 _WORD = re.compile(r"(?<![\w./@\\-])[^\W\d_]++(?![\w/@\\(=]|\.\w)")
+_NAME_PARTICLE = re.compile(r" (?:et al\b|(?:v[ao]n|d[aeiu]|del|dos)(?: la| de[nr])? (?=[A-Z]))")
 _PLAINLY_ENGLISH = frozenset(
     ["the", "The", "and", "of", "to", "that", "with", "you", "it", "this", "have", "from", "not"]
     + ["she", "his", "they", "be", "are", "were", "which", "would", "but", "there", "been"]
@@ -81,28 +82,33 @@ class English:
             # Two of these words settle it at once for most English sentences.
             if len(_PLAINLY_ENGLISH.intersection(sentence[0].split())) > 1:
                 continue
-            if self._is_foreign(_WORD.findall(sentence[0].replace(" et al", ""))):
+            if self._is_foreign(_WORD.findall(_NAME_PARTICLE.sub(" ", sentence[0]))):
                 yield sentence.span()
 
     def _is_foreign(self, written: list[str]) -> bool:
         """Jargon is unknown too, so it takes another language's function words to decide."""
         if 2 * sum(not word.isascii() and len(word) > 1 for word in written) > len(written):
             return True  # accents are gone by now, so this is another script
-        # Names say nothing of a sentence's language.
-        words = {word.lower() for i, word in enumerate(written) if not i or word.islower()}
+        # Names and acronyms say nothing of a sentence's language.
+        is_kept = str.islower if 2 * sum(map(str.isupper, written)) <= len(written) else bool
+        words = {word.lower() for i, word in enumerate(written) if not i or is_kept(word)}
         common = set(filter(self.is_common, words))
         odd = {word for word in words - common if len(word) > 1}
-        if len(odd) < 2 or 4 * len(odd) < len(words):
+        if len(words) < 3 or 5 * len(odd) < len(words):
             return False
-        stops = max((stop_words(name) & words for name in LANGUAGES), key=len)
+        lists = (stop_words(language) for language in LANGUAGES)
+        stops = words & max(lists, key=lambda some: (len(some & words), len(some & odd)))
         unknown = {word for word in odd - stops if not self.is_word(word)}
         foreign, english = odd & stops, common - stops
-        against = len(english) + len(english & stop_words("en"))
-        if len(foreign) < 2 and len(stops) < 3:
-            return bool(foreign and unknown) and not english and len(words) > 2
-        if not unknown and all(map(self.is_word, foreign)) and english:
+        english_stops = english & stop_words("en")
+        if not foreign:
             return False
-        return bool(foreign) and 2 * len(foreign) + min(len(unknown), len(stops)) > 2 * against
+        if not english_stops and len(stops) > 1 and 2 * len(stops) >= len(words):
+            return True
+        if len(foreign) < 2 and len(stops) < 3:
+            return bool(unknown) and not english
+        weight = 2 * len(foreign) + min(len(unknown), len(stops))
+        return weight > 2 * (len(english) + len(english_stops)) and len(stops) > len(english)
 
 
 class LanguageWatch:

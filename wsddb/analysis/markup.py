@@ -110,7 +110,10 @@ class _MarkupFinder(HTMLParser):
     def handle_comment(self, data: str) -> None:
         self._add(" ")
 
-    handle_decl = handle_pi = handle_comment
+    def handle_decl(self, decl: str) -> None:
+        self._add(" ")
+
+    handle_pi = handle_comment
 
 
 @cache

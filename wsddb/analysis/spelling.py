@@ -22,7 +22,7 @@ _STRAY_DASH = re.compile(
     r"|(?<=[.,;:!?\")]-)-*+(?=[A-Za-z]))"
 )
 _NO_SPACE = re.compile(r"""[.,;:!?)](?<=[A-Za-z"')].)["')]?(?=[A-Za-z])""")
-_CODE = re.compile(r"[/\\@_=]|www\.|\w\(|\.\w+\.\w|\.(?:com|net|org|info|gov|io|in|it|us|me)\b")
+_CODE = re.compile(r"[/\\@_=]|www\.|\w\(|\.\w+\.\w|\.(?:com|net|org|info|gov|io)\b")
 _RUN_ON = re.compile(r"[A-Z](?<=[a-z]{3}.)[a-z]*+(?= )")
 _OPENER = re.compile(r"The|This|These|There|They|We|It|I|He|She|My|Our|But")
 _DROPPED_G = re.compile(r"in(?<=[A-Za-z]{2}in)(?:'(?![A-Za-z])|(?![\w'-]))")
