@@ -3,6 +3,9 @@
 `development.tsv` holds only positions and labels. A file is one of the folder of present-day text,
 or one of NLTK's; a line counts from 1, and is a paragraph. A label is some sense keys, `none` for a
 name or other word with no sense, or `unlisted` for an ordinary use that no listed sense fits.
+
+The part `fit` is for fitting weights, and `choose` for choosing between designs. The part `common`
+has only frequent words that the parser read rightly, so it serves for senses but not for readings.
 """
 
 from __future__ import annotations
@@ -10,29 +13,51 @@ from __future__ import annotations
 import csv
 import lzma
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
+import wsddb
 from wsddb.document import Block, Document
+from wsddb.lexicons.inventory import Inventory
 from wsddb.resources import nltk_corpus
 
 LABELS = Path(__file__).with_name("development.tsv")
-NO_SENSE = ("none", "unlisted")
 
-Labels = dict[int, tuple[str, ...]]
+Labels = dict[int, list[str]]
 """By the word's offset in its paragraph."""
 
 
-def paragraphs(folder: Path, part: str) -> Iterator[tuple[Block, Labels]]:
-    """`part` is `fit`, for fitting weights, or `choose`, for choosing between designs."""
+class Gold(NamedTuple):
+    """An analysed block of raw text, and what is known of some of its words."""
+
+    block: Block
+    senses: dict[int, tuple[int, ...]]
+    """By the word's offset. A word with no sense has none."""
+
+
+def development(
+    database: wsddb.Database, folder: Path, parts: Collection[str], encode: bool
+) -> list[Gold]:
+    blocks, labels = zip(*paragraphs(folder, parts), strict=True)
+    with database.store.read() as connection:
+        keys = (key for some in labels for label in some.values() for key in label)
+        sense_of = Inventory.of(connection).resolve(connection, keys)
+    analysed = database.analyse(replace(block, needs_vectors=encode) for block in blocks)
+    return [
+        Gold(block, {at: tuple(filter(None, map(sense_of.get, keys))) for at, keys in some.items()})
+        for block, some in zip(analysed, labels, strict=True)
+    ]
+
+
+def paragraphs(folder: Path, parts: Collection[str]) -> Iterator[tuple[Block, Labels]]:
     labels: dict[tuple[str, int], Labels] = defaultdict(dict)
     with LABELS.open(encoding="utf-8") as rows:
         for row in csv.DictReader(rows, delimiter="\t"):
-            if row["part"] == part:
-                labels[row["file"], int(row["line"])][int(row["start"])] = tuple(
-                    row["label"].split()
-                )
+            if row["part"] in parts:
+                labels[row["file"], int(row["line"])][int(row["start"])] = row["label"].split()
     for file, places in groupby(labels, lambda place: place[0]):
         lines = _text(folder, file).split("\n")
         for _, line in places:

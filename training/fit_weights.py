@@ -1,12 +1,11 @@
-"""Fit the weights that combine the evidence: `python -m training.fit_weights METHOD DEV.data.xml`.
+"""Fit the weights that combine the evidence for senses, after those for readings.
 
+python -m training.fit_weights METHOD TEXT_FOLDER SEMEVAL2007.data.xml
+
+The weights maximise the likelihood of the gold senses over whole trees. Most of the say goes to
+the development set, since WordNet's order and counts come from SemCor and look too good on it.
 Each fold of SemCor is scored with its own documents, and the test files, hidden from the counts.
-The weights maximise the likelihood of the gold senses over whole trees. Nothing is random.
-
-Two weights are set, not fitted. WordNet's sense order was counted from SemCor, held-out documents
-included, so on them it looks far better than it is; its weight suits held-out SemCor and
-SemEval-2007 (DEV) alike. Stored vectors are too few in the folds to fit; their weight lets five
-like examples outweigh a prior of about forty to one. Last, all are scaled for calibration on both.
+Last, all are scaled for calibration on data that they were not fitted on. Nothing is random.
 """
 
 from __future__ import annotations
@@ -14,6 +13,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,20 +23,30 @@ import typer
 from scipy.optimize import minimize, minimize_scalar
 
 import wsddb
+from training.development import Gold, development
 from training.splits import fitting_files, training_files
 from wsddb.decode import Marginals, sweep
 from wsddb.encoder.model import SHIPPED, WEIGHTS
 from wsddb.evaluation.gold import read_gold, semcor_test_files, snapshot_without
 from wsddb.evidence.batch import Batch
+from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import ReadOptions
 from wsddb.resources import nltk_corpus
+from wsddb.storage import Connection
 from wsddb.tagging import weighted
 from wsddb.tagging.methods import TagOptions
+from wsddb.tagging.readings import choose_readings
+from wsddb.tagging.tagger import Tagger
 from wsddb.tagging.weighted import DISCOURSE, Evidence, Weights, combine, decode
+from wsddb.workers.schedule import Job
 
 WEIGHTS_FILE = SHIPPED / WEIGHTS
 FOLDS = 4
-SET_WEIGHTS = {"prior.order": 1.0, "encoder.stored": 25.0}
+SEMCOR_WORTH = 0.3
+"""Of all its folds together, against the development set."""
+SET_WEIGHTS = {"lessons.alike": 1.0}
+"""It is a score already."""
+BLOCKS_AT_ONCE = 100
 COLUMNS = 3
 SHRINKAGE, SHRINKAGE_BY_POS = 5.0, 200.0
 """Pull each standardised weight towards zero, and each part of speech's towards their mean."""
@@ -46,6 +57,7 @@ class Labelled(NamedTuple):
     batch: Batch
     evidence: Evidence
     is_gold: np.ndarray
+    worth: float = 1.0
 
     @property
     def is_scored(self) -> np.ndarray:
@@ -61,19 +73,49 @@ def folds(method: str, semcor: Path) -> list[list[Path]]:
     return [sorted(files, key=lambda path: path.name)[2 * fold :: 9] for fold in range(FOLDS)]
 
 
-def gather(database: wsddb.Database, method: str, paths: Sequence[Path]) -> Iterator[Labelled]:
-    """The evidence on gold files, while they and the test files are hidden from the counts."""
+@contextmanager
+def hiding(
+    database: wsddb.Database, paths: Sequence[Path]
+) -> Iterator[tuple[Connection, Snapshot]]:
+    """The database without these files of SemCor's, and without its test files."""
     hidden = {path.stem for path in (*paths, *semcor_test_files(nltk_corpus("semcor")))}
     with database.store.read() as connection:
-        snapshot = snapshot_without(connection, hidden)
+        yield connection, snapshot_without(connection, hidden)
+
+
+def gold_files(database: wsddb.Database, paths: Sequence[Path], encode: bool) -> list[Gold]:
+    """With their lemmas and parts of speech given."""
+    with database.store.read() as connection:
         blocks = read_gold(connection, paths, ReadOptions())
-        for block in blocks:
-            block.needs_vectors = TagOptions(method).needs_encoder
-        for block in database.analyse(blocks):
-            batch = Batch([block], snapshot, with_features=True)
-            words = [word for sentence in block.sentences for word in sentence.words if word.pos]
+    return [
+        Gold(block, {w.start: w.senses for s in block.sentences for w in s.words})
+        for block in database.analyse(replace(block, needs_vectors=encode) for block in blocks)
+    ]
+
+
+def gather(
+    database: wsddb.Database, method: str, golds: Sequence[Gold], hidden: Sequence[Path] = ()
+) -> Iterator[Labelled]:
+    with hiding(database, hidden) as (connection, snapshot):
+        tagger = Tagger(connection, snapshot, TagOptions(method))
+        for first in range(0, len(golds), BLOCKS_AT_ONCE):
+            some = golds[first : first + BLOCKS_AT_ONCE]
+            blocks = [gold.block for gold in some]
+            choose_readings(connection, snapshot, blocks)
+            batch = tagger.batch(Job(blocks, False))
+            labels = [
+                [
+                    sense
+                    for part in word.parts or [i]
+                    for sense in known.get(s.words[part].start, ())
+                ]
+                for block, known in some
+                for s in block.sentences
+                for i, word in enumerate(s.words)
+                if word.pos
+            ]
             pairs = zip(batch.candidates.owner.tolist(), batch.senses.tolist(), strict=True)
-            is_gold = np.array([sense in words[node].senses for node, sense in pairs])
+            is_gold = np.array([sense in labels[node] for node, sense in pairs])
             yield Labelled(batch, weighted.gather(connection, snapshot, method, batch), is_gold)
 
 
@@ -90,7 +132,7 @@ def loss_and_gradient(data: Sequence[Labelled], weights: Weights) -> tuple[float
         )
         sweep(forest, free)
         sweep(forest, gold)
-        loss += free.log_total - gold.log_total
+        loss += item.worth * (free.log_total - gold.log_total)
         excess = free.probabilities - gold.probabilities
         context = np.sum(list(evidence.weigh(evidence.context, weights).values()), axis=0)
         through_discourse = evidence.pool(weights[DISCOURSE][columns] * excess)
@@ -101,14 +143,14 @@ def loss_and_gradient(data: Sequence[Labelled], weights: Weights) -> tuple[float
         ):
             split = (by_column == np.arange(COLUMNS)[:, None]) * factor
             for name, values in features.items():
-                gradient[name] += split @ values
+                gradient[name] += item.worth * (split @ values)
     return loss, gradient
 
 
 def fit(data: Sequence[Labelled], without: Collection[str] = ()) -> Weights:
     """`without` names kinds of evidence whose weights stay at zero."""
     spreads = _spreads(data[0].evidence)
-    names = [n for n in spreads if n not in SET_WEIGHTS and n.partition(".")[0] not in without]
+    names = [n for n in spreads if n not in SET_WEIGHTS and not n.startswith(tuple(without))]
     scale = np.array([spreads[name] for name in names])[:, None]
 
     def unpack(flat: np.ndarray) -> Weights:
@@ -139,11 +181,11 @@ def _spreads(evidence: Evidence) -> dict[str, float]:
 
 def finish(weights: Weights, *data_sets: Sequence[Labelled]) -> Weights:
     """Add the set weights, and scale all so that the probabilities suit each data set."""
-    weights = weights | {n: np.full(COLUMNS, w) for n, w in SET_WEIGHTS.items() if n in weights}
+    given = {name: np.full(COLUMNS, w) for name, w in SET_WEIGHTS.items() if name in weights}
 
     def scaled(sharpness: float) -> Weights:
         # The discourse weight multiplies scores that are scaled already.
-        return {name: w if name == DISCOURSE else sharpness * w for name, w in weights.items()}
+        return {n: w if n == DISCOURSE else sharpness * w for n, w in weights.items()} | given
 
     def mean_loss(sharpness: float) -> float:
         return sum(
@@ -165,21 +207,54 @@ def accuracy(data: Sequence[Labelled], weights: Weights) -> float:
 
 
 def gather_folds(database: wsddb.Database, method: str) -> list[Labelled]:
-    semcor = nltk_corpus("semcor")
-    return [item for fold in folds(method, semcor) for item in gather(database, method, fold)]
+    encode = TagOptions(method).needs_encoder
+    return [
+        item
+        for fold in folds(method, nltk_corpus("semcor"))
+        for item in gather(database, method, gold_files(database, fold, encode), fold)
+    ]
 
 
-def main(method: str, dev: Path, db: str | None = None, workers: int | None = None) -> None:
-    """Fit METHOD's weights on a database that holds SemCor, and write them into the package."""
-    with wsddb.open(db, workers=workers) as database:
-        held_out, development = gather_folds(database, method), [*gather(database, method, [dev])]
-    weights = finish(fit(held_out), held_out, development)
-    print(f"held-out SemCor {accuracy(held_out, weights):.1f}")
-    print(f"{dev.name} {accuracy(development, weights):.1f}")
+def gather_all(
+    database: wsddb.Database, method: str, text: Path, semeval: Path
+) -> tuple[list[Labelled], dict[str, list[Labelled]]]:
+    """What to fit on, and by name what to judge on."""
+    encode = TagOptions(method).needs_encoder
+    modern, choosing = (
+        list(gather(database, method, development(database, text, parts, encode)))
+        for parts in (["fit", "common"], ["choose"])
+    )
+    held_out = gather_folds(database, method)
+    judging = {
+        "development set": choosing,
+        "SemEval-2007": list(gather(database, method, gold_files(database, [semeval], encode))),
+        "SemCor folds": held_out,
+    }
+    return mix(modern, held_out), judging
+
+
+def mix(modern: list[Labelled], semcor: list[Labelled]) -> list[Labelled]:
+    sizes = [sum(item.is_scored.sum() for item in data) for data in (modern, semcor)]
+    return modern + [item._replace(worth=SEMCOR_WORTH * sizes[0] / sizes[1]) for item in semcor]
+
+
+def save_weights(name: str, weights: Weights) -> None:
     stored = json.loads(WEIGHTS_FILE.read_bytes())
-    stored[method] = {name: values.round(3).tolist() for name, values in weights.items()}
+    stored[name] = {n: values.astype(float).round(3).tolist() for n, values in weights.items()}
     one_a_line = re.sub(r"\[[^]]*]", lambda m: " ".join(m[0].split()), json.dumps(stored, indent=2))
     WEIGHTS_FILE.write_text(one_a_line + "\n", encoding="utf-8")
+
+
+def main(
+    method: str, text: Path, semeval: Path, db: str | None = None, workers: int | None = None
+) -> None:
+    """Fit METHOD's weights on a database that holds SemCor, and write them into the package."""
+    with wsddb.open(db, workers=workers) as database:
+        fitting, judging = gather_all(database, method, text, semeval)
+    weights = finish(fit(fitting), *judging.values())
+    for name, data in judging.items():
+        print(f"{name} {accuracy(data, weights):.1f}")
+    save_weights(method, weights)
 
 
 if __name__ == "__main__":

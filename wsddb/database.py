@@ -22,10 +22,13 @@ from wsddb.errors import DatabaseError, InputError, ResourceError, WsddbError
 from wsddb.evaluation.protocol import Evaluation, evaluate
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import ReadOptions, find_sources, read, text_blocks, token_blocks
-from wsddb.learn import check, learner, teaching
+from wsddb.formats.sources import file_source
+from wsddb.learn import check, corrections, learner
 from wsddb.learn.changes import Changes, IngestReport, is_gone
+from wsddb.learn.corrections import TeachReport
 from wsddb.learn.ingest import ingest
-from wsddb.learn.inputs import SEMCOR, TAUGHT, Input, file_inputs, spelled_out
+from wsddb.learn.inputs import TAUGHT, Input, file_inputs, spelled_out
+from wsddb.learn.teaching import Request, Teaching, prepare_lesson
 from wsddb.lexicons import written
 from wsddb.lexicons.editing import add_lexicon, describe_added
 from wsddb.lexicons.inventory import Inventory, load_vocabulary
@@ -41,6 +44,7 @@ from wsddb.storage.documents import Lesson
 from wsddb.storage.lexicons import Lexicon
 from wsddb.storage.maintenance import copy_database
 from wsddb.storage.readonly import RowStream
+from wsddb.storage.vectors import SEMCOR
 from wsddb.tagging.explain import Explanation, explain
 from wsddb.tagging.methods import DEFAULT_METHOD, TagOptions
 from wsddb.tagging.tagger import Tagger, Tags
@@ -284,15 +288,46 @@ class Database:
         return changes.report
 
     def teach(self, text: Text, word: str | int, sense_key: str, *, corpus: str = TAUGHT) -> Lesson:
-        """Learn that a word of the text, or the word at a character offset, has this sense."""
+        """Learn that a word of the text, or the word at a character offset, has this sense.
+
+        The key "none" says that it has no sense here, as a name or a phrase meant literally.
+        """
         with self.store.read() as connection:
-            sense = Inventory.of(connection).find(connection, sense_key)
+            request = Request(word, corrections.find_sense(connection, sense_key), corpus)
             vocabulary = load_vocabulary(connection)
         analysed = self.analyse(_blocks_to_search(text, word))
-        source, lesson = teaching.lesson_input(analysed, word, sense, vocabulary, corpus)
-        for failure in self._learn([source], corpus).failures:
-            raise failure
-        return lesson
+        return self._teach([prepare_lesson(analysed, request, vocabulary)])[0]
+
+    def teach_table(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        corpus: str = TAUGHT,
+        encoding: str | None = None,
+        method: str = DEFAULT_METHOD,
+    ) -> TeachReport:
+        """Teach the rows of a CSV or JSON Lines file; of a concordance, those that were changed.
+
+        If any row is wrong, none is taught. `method` tags the saved text again, to count changes.
+        """
+        source, options = file_source(Path(path), Path(path).name), TagOptions(method)
+        with self.store.read() as connection:
+            rows, unchanged = corrections.read_rows(connection, source, encoding, corpus)
+            vocabulary = load_vocabulary(connection)
+        wanted = []
+        blocks = (Block(Document(str(row.line)), 0, row.text) for row in rows)
+        for row, block in zip(rows, list(self.analyse(blocks)), strict=True):
+            try:
+                wanted.append(prepare_lesson([block], row.request, vocabulary))
+            except WsddbError as error:
+                raise InputError(source.label, str(error), row.line) from None
+        lessons, saved = self._teach(wanted), [row.saved for row in rows if row.saved]
+        where = {tag.corpus for tag in saved}, {each.lemma for each in (*saved, *wanted)}
+        with self.store.read() as connection:
+            tag = partial(self.tag_blocks, options=options)
+            return TeachReport(
+                lessons, unchanged, *corrections.count_changes(connection, *where, tag)
+            )
 
     def unteach(self, lesson: Lesson | str) -> None:
         """Take one taught example out again. Give what `teach` returned, or its id."""
@@ -505,6 +540,20 @@ class Database:
         )
         self._catch_up()
         return changes.report
+
+    def _teach(self, wanted: list[Teaching]) -> list[Lesson]:
+        newest = {each.id: each for each in wanted}.values()
+        if words := {
+            (each.lemma, each.pos)
+            for each in newest
+            if each.sense_key == written.no_sense_key(each.lemma, each.pos)
+        }:
+            with self.store.write() as connection:
+                written.add_no_senses(connection, words)
+        for failure in self._learn([each.source for each in newest], None).failures:
+            raise failure
+        with self.store.read() as connection:
+            return [x for each in newest for x in documents.list_lessons(connection, each.id)]
 
     def _catch_up(self) -> None:
         """Bring up to date what is derived from the stored documents as a whole."""

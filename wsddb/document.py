@@ -75,6 +75,8 @@ class Word:
     readings: tuple[Reading, ...] = ()
     """Set by analysis: what this token could be alone, the parser's choice first. A word that the
     input marks or tags has none, as it is what the input says."""
+    taught: int = 0
+    """Set by tagging: the sense that a lesson gave this very word of this very sentence."""
     certainty: float = 1.0
     """Set by tagging: the chance that its lemma, part of speech and extent are right."""
     is_withheld: bool = False
@@ -142,6 +144,8 @@ class Block:
     tags: list[Tag] = field(default_factory=list)
     """Set by tagging, with the number of the block's first sentence in its document."""
     first_sentence: int = 0
+    is_guessed: bool = False
+    """Set by analysis: the input gave no tags or lemmas, so the parser's may be overruled."""
     foreign_characters: int = 0
     """Set by analysis: how much of the text is in another language."""
 

@@ -34,11 +34,9 @@ class Analyser:
 
     def __call__(self, blocks: list[Block]) -> list[Block]:
         """Fill in what the input did not give: sentences, trees, lemmas, relations and vectors."""
-        # Where the input has tags, lemmas or parts of speech, they are obeyed.
-        is_bare = [
-            not any(w.tag or w.upos or w.lemma for s in b.sentences for w in s.words)
-            for b in blocks
-        ]
+        for block in blocks:
+            words = (word for sentence in block.sentences for word in sentence.words)
+            block.is_guessed = not any(word.tag or word.upos or word.lemma for word in words)
         sentences = [sentence for block in blocks for sentence in block.sentences]
         clean_words(word for sentence in sentences for word in sentence.words)
         with self._lock:
@@ -46,9 +44,9 @@ class Analyser:
                 self.parser.parse_tokens(unparsed)
             if raw := [block for block in blocks if not block.sentences]:
                 self.parser.parse_text(raw)
-        for block, is_guessed in zip(blocks, is_bare, strict=True):
+        for block in blocks:
             for sentence in block.sentences:
-                self._classifier.classify(sentence.words, is_guessed)
+                self._classifier.classify(sentence.words, block.is_guessed)
                 self._multiwords.join(sentence.words)
                 sentence.relations = find_relations(sentence.words)
             if block.needs_vectors:

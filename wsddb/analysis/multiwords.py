@@ -52,7 +52,9 @@ class MultiwordFinder:
             if word.is_foreign:
                 continue
             if word.keys and word.entry:
-                yield from self._rest_of_tagged(words, forms, start)
+                # A multiword's sense key may sit on its first token alone, as in CoNLL-U.
+                if parts := find_parts(words, start, word.lemma):
+                    yield parts, word.lemma, word.pos
             elif forms[start] in self._beginnings or word.lemma in self._beginnings:
                 for parts, key in sorted(self._runs(words, forms, start), reverse=True):
                     yield from self._readings(words, parts, key)
@@ -95,25 +97,6 @@ class MultiwordFinder:
             if lemma in self._vocabulary.entries[pos]:
                 yield parts, lemma, pos
 
-    def _rest_of_tagged(self, words: list[Word], forms: list[str], start: int) -> Iterator[Match]:
-        """A multiword's sense key may sit on its first token alone, as in CoNLL-U."""
-        word = words[start]
-        wanted = _key(word.lemma).split("_")[1:]
-        if not wanted or "_" in forms[start] or "-" in forms[start]:
-            return
-        parts = [start]
-        for index in range(start + 1, len(words)):
-            other = words[index]
-            adjacent = index == parts[-1] + 1
-            if wanted and not other.keys and (adjacent or other.head == start):
-                if wanted[0] in (forms[index], other.lemma):
-                    parts.append(index)
-                    wanted.pop(0)
-                elif adjacent and forms[index] == "-":
-                    parts.append(index)
-        if not wanted:
-            yield tuple(parts), word.lemma, word.pos
-
     def _readings(self, words: list[Word], parts: tuple[int, ...], key: str) -> Iterator[Match]:
         if key not in self._lemmas or any(words[i].keys or words[i].id for i in parts):
             return
@@ -143,6 +126,26 @@ class MultiwordFinder:
         if pos == "v":
             return first.lemma == "be" or last.label in ("prep", "case")
         return pos == "n" and ("DT" in (first.tag, last.tag) or last.label in ("prep", "case"))
+
+
+def find_parts(words: list[Word], start: int, lemma: str) -> tuple[int, ...]:
+    """The tokens of a multiword that is known to begin here. Empty if one token is all of it."""
+    form = normalise(words[start].text)
+    wanted = _key(lemma).split("_")[1:]
+    if not wanted or "_" in form or "-" in form:
+        return ()
+    parts = [start]
+    for index in range(start + 1, len(words)):
+        other = words[index]
+        adjacent = index == parts[-1] + 1
+        if wanted and not other.keys and (adjacent or other.head == start):
+            form = normalise(other.text)
+            if wanted[0] in (form, other.lemma, *(reading.lemma for reading in other.readings)):
+                parts.append(index)
+                wanted.pop(0)
+            elif adjacent and form == "-":
+                parts.append(index)
+    return () if wanted else tuple(parts)
 
 
 def _key(lemma: str) -> str:

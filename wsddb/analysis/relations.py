@@ -31,6 +31,17 @@ PREPOSITIONAL, OTHER = "preposition", "other"
 PREPOSITION_ARGUMENTS = ("pobj", "pcomp")
 CLAUSE_DEPENDANTS = ("nsubj", "csubj", "mark", "aux", "advcl", "expl", "parataxis")
 
+NOUN_MODIFIERS = ("compound", "nmod")
+OWN_LABELS = {
+    **{("n", "amod"): "compound", ("a", "compound"): "amod", ("a", "advmod"): "acomp"},
+    **{("r", "amod"): "advmod", ("r", "acomp"): "advmod", ("v", "amod"): "acl"},
+}
+CHILD_LABELS = {
+    **{("v", "compound"): "nsubj", ("v", "amod"): "advmod", ("v", "appos"): "dobj"},
+    **{("n", "nsubj"): "compound", ("n", "advmod"): "amod", ("n", "dobj"): "dep"},
+}
+"""By a word's new part of speech and an old label, its own or a child's: the new label."""
+
 
 def find_relations(words: list[Word]) -> list[Relation]:
     heads = [ROOT if word.head is None else word.head for word in words]
@@ -63,6 +74,19 @@ def find_relations(words: list[Word]) -> list[Relation]:
         if head not in (ROOT, index) and words[head].pos:
             relations.append(Relation(head, index, role or OTHER, functor, words[top].phrases))
     return relations
+
+
+def follow_reading(words: list[Word], index: int, pos: str) -> None:
+    """Mend the tree around a word whose part of speech is `pos`, and not what the parser chose."""
+    word = words[index]
+    if pos == "v" and word.label in NOUN_MODIFIERS and (word.head or 0) > index:
+        # "Water plants": what seemed its head is its object.
+        assert word.head is not None
+        noun = words[word.head]
+        word.head, word.label, noun.head, noun.label = noun.head, noun.label, index, "dobj"
+    word.label = OWN_LABELS.get((pos, word.label), word.label)
+    for child in (other for other in words if other.head == index):
+        child.label = CHILD_LABELS.get((pos, child.label), child.label)
 
 
 def _is_marker(word: Word) -> bool:

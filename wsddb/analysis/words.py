@@ -74,9 +74,8 @@ class WordClassifier:
             (word.lemma, word.pos, word.entry, word.is_name), word.readings = self._look_up(
                 word.text, word.lemma, tag, word.upos, word.label == "amod", is_guessed
             )
-            if word.label in GRAMMATICAL_LABELS or (
-                word.lemma in ("have", "go") and _is_semi_modal(words, index)
-            ):
+            is_semi_modal = word.lemma in ("have", "go") and _is_semi_modal(words, index)
+            if word.label in GRAMMATICAL_LABELS or is_semi_modal or word.is_foreign:
                 word.pos, word.entry, word.readings = "", 0, ()
             word.upos = word.upos or ("AUX" if word.label in AUXILIARY_LABELS else upos)
 

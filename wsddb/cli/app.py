@@ -20,6 +20,7 @@ from wsddb.cli import (
     lexicons,
     querying,
     tagging,
+    teaching,
     verbs,
 )
 from wsddb.cli.console import ConsoleLog, complain
@@ -71,6 +72,7 @@ app = typer.Typer(
 for command in (
     *(tagging.tag, tagging.explain, tagging.evaluate),
     *(learning.init, learning.ingest, learning.forget, learning.status),
+    *(teaching.teach, teaching.lessons),
     *(querying.sql, querying.sketch, querying.serve, learning.check, learning.copy),
 ):
     app.command()(command)

@@ -127,6 +127,7 @@ def _sketch_lines(found: Sketch, width: int) -> Iterator[str]:
         yield "\nNot seen"
         for sense in unseen:
             yield _wrapped(f"  {sense.sense_key}  ", sense.definition or "", width)
+            yield from (f"    example: {text}" for text in sense.written[:1])
 
 
 def _sense_lines(sense: SenseSketch, tagged: int, width: int) -> Iterator[str]:
@@ -143,6 +144,7 @@ def _sense_lines(sense: SenseSketch, tagged: int, width: int) -> Iterator[str]:
         label = f"    {relation.relation:<18} "
         yield _wrapped(label, "  ".join(listed), width).replace("\xa0", " ")
     yield from (f"    {_in_context(line, width - 4)}" for line in sense.lines)
+    yield from (f"    example: {text}" for text in sense.written)
 
 
 def _wrapped(label: str, text: str, width: int) -> str:

@@ -104,7 +104,9 @@ def explain(
     word: Annotated[str, typer.Argument(help="A word of the text, or its lemma.")],
     method: o.Method = DEFAULT_METHOD,
     top: Annotated[int, typer.Option(min=1, help="In a table, how many senses to show.")] = 5,
-    examples: Annotated[int, typer.Option(min=0, help="Stored sentences for each sense.")] = 2,
+    examples: Annotated[
+        int, typer.Option(min=0, help="Examples and stored sentences for each sense.")
+    ] = 2,
     to: Annotated[str, o.choice("--to", ("table", "jsonl"), "The output format.")] = "table",
     db: o.Db = None,
 ) -> None:
@@ -121,6 +123,10 @@ def _show(explanation: Explanation, top: int) -> None:
     senses = explanation.senses[:top]
     shown = f"{len(senses)} of {len(explanation.senses)} senses"
     print(printable(f"{explanation.text} (offset {explanation.start}): {shown}\n"))
+    rivals = [r for r in explanation.readings if r.confidence >= 0.0005 or not r.pos]
+    readings = (" ".join(f"{r.lemma} {r.pos} {r.confidence:.3f}".split()) for r in rivals)
+    print(printable(f"readings: {', '.join(readings)}"))
+    print("It gets no tag. These would be its senses.\n" if explanation.is_withheld else "")
     columns = ("sense", "confidence", "score", *senses[0].evidence)
     rows = [
         (s.sense_key, s.confidence, *(round(x, 3) + 0.0 for x in (s.score, *s.evidence.values())))
@@ -128,7 +134,9 @@ def _show(explanation: Explanation, top: int) -> None:
     ]
     write_rows(columns, rows, "table", sys.stdout)
     for sense in senses:
-        print(f"\n{sense.sense_key}  {sense.definition}  (seen {sense.count:,}x)")
+        print(printable(f"\n{sense.sense_key}  {sense.definition}  (seen {sense.count:,}x)"))
+        for written in sense.written:
+            print(printable(f"  example: {written}"))
         for example in sense.examples:
             text, start, end = example.text, example.start, example.end
             before, after = text[:start][-CONTEXT_CHARACTERS:], text[end:][:CONTEXT_CHARACTERS]

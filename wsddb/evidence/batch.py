@@ -42,6 +42,11 @@ def feature_columns(found: list[WordFeatures]) -> list[FeatureColumn]:
     ]
 
 
+def weight_columns(pos: np.ndarray) -> np.ndarray:
+    """A feature has one weight for nouns, one for verbs and one for the rest."""
+    return np.where(pos == "n", 0, np.where(pos == "v", 1, 2))
+
+
 def _node_vectors(blocks: Sequence[Block]) -> np.ndarray:
     def nodes(block: Block) -> list[tuple[int, int]]:
         return [
@@ -78,6 +83,7 @@ class Batch:
         """From the encoder: a row for each node."""
         self.certainty = np.array([word.certainty for word in words])
         self.is_withheld = np.array([word.is_withheld for word in words], dtype=bool)
+        self.taught = np.array([word.taught for word in words], dtype=np.int64)
         self.entries = np.array([word.entry for word in words], dtype=np.int64)
         self.lemmas = [word.lemma for word in words]
         self.pos = np.array([word.pos for word in words], dtype="U1")
@@ -113,6 +119,7 @@ class Batch:
         is_suspect = self.has_capital | (every.sum(possible & ~offensive) == 0)
         unearned = every.spread(is_suspect) & (snapshot.sense_counts[senses] == 0)
         possible &= ~(offensive & (every.spread(is_name) | unearned))
+        possible |= senses == every.spread(self.taught)
         wanted = for_instances[senses]
         wanted |= every.spread(every.sum(wanted) == 0)
         possible = np.where(every.spread(self.is_instance), wanted, possible)

@@ -11,7 +11,7 @@ from wsddb.analysis.features import LEVELS, Level
 from wsddb.arrays import CountTable, Ragged
 from wsddb.evidence.batch import Batch, FeatureColumn, Features
 from wsddb.evidence.snapshot import Snapshot
-from wsddb.storage import Connection, counts
+from wsddb.storage import Connection, counts, lexicons
 from wsddb.storage.bulk import SEPARATOR, split_integers
 
 KIND_OF_FEATURE = {
@@ -23,6 +23,8 @@ KIND_OF_FEATURE = {
     "farther": "nearby",
     "topic": "nearby",
 }
+
+SMOOTHING = 0.5
 
 
 class CountedEvidence:
@@ -95,6 +97,44 @@ class CountedEvidence:
             times = split_integers(SEPARATOR.join(row[2] for row in rows))
             numbers[missing] = self._counts.add(len(missing), groups, codes, times)
         return numbers[wanted]
+
+
+class ExampleEvidence:
+    """The same, from the lexicons' examples. Their relations with other words are among these."""
+
+    def __init__(self, connection: Connection, snapshot: Snapshot) -> None:
+        self._counts = CountTable()
+        self._numbers, self._totals = np.zeros((2, len(snapshot.inventory.synset)), np.int64)
+        self._is_fetched = ~snapshot.inventory.has_own_vector
+
+    def prior(self, connection: Connection, batch: Batch) -> Features:
+        return {}
+
+    def context(self, connection: Connection, batch: Batch) -> Features:
+        words, candidates = batch.candidates.select(np.flatnonzero(batch.candidates.sizes > 1))
+        senses = batch.senses[candidates]
+        self._fetch(connection, np.unique(senses[~self._is_fetched[senses]]))
+        totals = self._totals[senses]
+        shares = totals / np.maximum(words.spread(words.sum(totals)), 1)
+        chosen, found = np.flatnonzero(totals), {}
+        for kind, column in zip(LEVELS, batch.features, strict=True):
+            terms, feature = Ragged(column.sizes).select(words.owner[chosen])
+            numbers = terms.spread(self._numbers[senses[chosen]])
+            seen = self._counts.get(numbers, _codes(column.joined)[feature])
+            expected = np.bincount(feature, seen)[feature] * terms.spread(shares[chosen])
+            ratios = np.log((seen + SMOOTHING) / (expected + SMOOTHING))
+            owners = terms.spread(candidates[chosen])
+            found[f"examples.{kind}"] = np.bincount(owners, ratios, batch.candidates.total)
+        return found
+
+    def _fetch(self, connection: Connection, senses: np.ndarray) -> None:
+        if rows := lexicons.features_of(connection, senses.tolist()):
+            ids, totals, features = map(list, zip(*rows, strict=True))
+            groups = Ragged([text.count(SEPARATOR) + 1 for text in features]).owner
+            codes = _codes(SEPARATOR.join(text or "-" for text in features))
+            self._numbers[ids] = self._counts.add(len(ids), groups, codes, np.ones(len(codes)))
+            self._totals[ids] = totals
+        self._is_fetched[senses] = True
 
 
 def _codes(features: str) -> np.ndarray:

@@ -30,11 +30,11 @@ class PriorEvidence:
         self._synset_counts = np.bincount(snapshot.inventory.synset, snapshot.sense_counts)
 
     def prior(self, connection: Connection, batch: Batch) -> Features:
-        inventory, candidates, senses = self._snapshot.inventory, batch.candidates, batch.senses
-        share, seen = (
-            shares(self._snapshot, candidates, senses),
-            self._snapshot.sense_counts[senses],
-        )
+        return self.features(batch.candidates, batch.senses, batch.has_capital)
+
+    def features(self, candidates: Ragged, senses: np.ndarray, has_capital: np.ndarray) -> Features:
+        inventory, seen = self._snapshot.inventory, self._snapshot.sense_counts[senses]
+        share = shares(self._snapshot, candidates, senses)
         word_seen = candidates.spread(candidates.sum(seen))
         # SemCor and WordNet's order know nothing of an added sense, so its share speaks for them.
         is_added = inventory.lexicon[senses] != WORDNET
@@ -42,12 +42,12 @@ class PriorEvidence:
         rank = np.where(
             is_added, np.minimum(np.sqrt(100 / share) - 1, candidates.rank), candidates.rank
         )
-        capital = np.where(candidates.spread(batch.has_capital), 1.0, -1.0)
+        capital = np.where(candidates.spread(has_capital), 1.0, -1.0)
         return {
             "prior.share": np.log(share + 1),
             "prior.sense": np.log(seen + unseen + 0.5),
             "prior.seen": np.minimum(seen + unseen, 1),
-            "prior.synset": np.log(self._synset_counts[batch.synsets] + unseen + 0.5),
+            "prior.synset": np.log(self._synset_counts[inventory.synset[senses]] + unseen + 0.5),
             "prior.order": -np.log1p(rank) * ORDER_WORTH / (ORDER_WORTH + word_seen),
             "prior.capital": inventory.capitalised[senses] * capital,
             "prior.added": is_added.astype(float),

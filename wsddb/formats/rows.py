@@ -152,3 +152,8 @@ def safe_writer(out: TextIO) -> Callable[[str], object]:
 def _without_formula(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run."""
     return "'" + text if _FORMULA.match(text) else text
+
+
+def without_guard(cell: str) -> str:
+    """A cell as it was before `write_rows` put an apostrophe in front of it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell

@@ -25,6 +25,7 @@ from wsddb.learn.inputs import (
 from wsddb.lexicons.inventory import Inventory
 from wsddb.storage import Connection, Store, documents
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
+from wsddb.storage.vectors import SEMCOR
 
 KEYS_TO_JUDGE_VERSION = 5
 """With fewer distinct keys, unknown ones are more likely typing slips than another WordNet."""
@@ -114,7 +115,9 @@ class Changes:
                 require_same_file()
                 if identity := wanted.get(block.document.name):
                     if pending is None or pending.identity is not identity:
-                        pending = Pending(corpus, block.document, identity, self._encoder(identity))
+                        pending = Pending(
+                            corpus, block.document, identity, self._encoder(corpus, identity)
+                        )
                         self._on_the_way.update(_routes(corpus, identity))
                     block.needs_vectors = bool(pending.encoder)
                     if identity.fingerprint and not self.automatic:
@@ -129,8 +132,8 @@ class Changes:
             raise
         self.gone += gone
 
-    def _encoder(self, identity: Identity) -> str:
-        if not self._model:
+    def _encoder(self, corpus: str, identity: Identity) -> str:
+        if not self._model or corpus == SEMCOR:
             return ""
         is_new = identity.fingerprint not in ("", *self._model.trained_on.values())
         return self._model.identity if self.automatic or is_new else ""
@@ -138,13 +141,18 @@ class Changes:
     def _check_keys(self, connection: Connection, source: Input, found: Survey) -> None:
         if self.automatic:
             return
+        if found.is_table_of_senses:
+            cause = (
+                "its column sense_key would be lost; to learn those senses, use `wsddb teach -i`"
+            )
+            raise InputError(source.label, cause)
         sense_of = Inventory.of(connection).resolve(connection, found.keys)
         unknown = {key: n for key, n in found.keys.items() if not sense_of[key]}
         if len(found.keys) >= KEYS_TO_JUDGE_VERSION and 2 * len(unknown) > len(found.keys):
             raise InputError(
                 source.label,
                 f"{len(unknown)} of its {len(found.keys)} sense keys, such as {min(unknown)}, are "
-                "in neither WordNet 3.0 nor another lexicon; add its lexicon, or map its keys to 3.0",
+                "in neither WordNet 3.0 nor another lexicon; add theirs, or map them to 3.0",
             )
         self.report.unknown_keys.update(unknown)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from wsddb.learn.counting import count_block, count_text
+from wsddb.learn.learner import Learner
 from wsddb.lexicons.inventory import Inventory
 from wsddb.lexicons.vectors import repair_vectors, vector_differences
 from wsddb.lexicons.written import install_written
@@ -70,6 +71,7 @@ def finish_upgrade(connection: Connection) -> None:
     if any(is_empty(connection, name) for name, _ in expected):
         log.warning("That means counting its documents again.")
         _replace_counts(connection, SILENT)
+    Learner(connection).flush(recount_repeats=True)
 
 
 def _replace_counts(connection: Connection, progress: Progress) -> None:

@@ -18,8 +18,10 @@ from wsddb.formats import ReadOptions, find_sources, read, spooled, text_blocks
 from wsddb.learn.nltk_corpora import PREFIX, nltk_texts
 from wsddb.resources import nltk_corpus
 from wsddb.storage.documents import Identity
+from wsddb.storage.vectors import SEMCOR
 
-SEMCOR, TAUGHT, STDIN = OWN_CORPORA = "semcor", "taught", "stdin"
+TAUGHT, STDIN = "taught", "stdin"
+OWN_CORPORA = SEMCOR, TAUGHT, STDIN
 
 KEY_CHARACTERS = 150
 """Of a word, a metadata field or a corpus's name. WordNet's longest lemma has 71."""
@@ -53,6 +55,7 @@ class Survey:
     """By the document's name."""
     keys: Counter[str] = field(default_factory=Counter)
     has_text: bool = False
+    is_table_of_senses: bool = False
 
 
 def file_inputs(
@@ -107,6 +110,9 @@ def survey(source: Input) -> Survey:
             found.keys.update(keys := [key for word in words for key in word.keys])
             found.has_text |= bool(block.text.strip())
             is_tagged |= bool(keys)
+        found.is_table_of_senses |= any(
+            name.lower() == "sense_key" for name, _ in document.metadata
+        )
         hashes[document] = digest.hexdigest(), str(letters) if is_tagged else ""
     if not found.origin:
         listed = repr([(document, digest) for document, (digest, _) in hashes.items()])

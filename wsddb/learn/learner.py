@@ -86,8 +86,8 @@ class Learner:
             count_block(block, self._inventory, self._added)
             self._note(block)
 
-    def flush(self) -> None:
-        if self._repeats_may_differ:
+    def flush(self, recount_repeats: bool = False) -> None:
+        if recount_repeats or self._repeats_may_differ:
             self._writer.flush()
             self._count_shared_text_once()
         self._send()

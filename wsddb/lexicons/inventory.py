@@ -56,6 +56,8 @@ class Inventory:
         ids, *columns = stored.synset_columns(connection)
         self.lexname, self.offset, self.synset_pos = (by_id(ids, column) for column in columns)
         self.offensive = np.isin(self.synset, stored.offensive_synsets(connection))
+        lexnames = dict(stored.every(connection, "classes", "name", "id"))
+        self.is_person = self.lexname[self.synset] == lexnames.get("noun.person", -1)
         self.hypernym = np.arange(len(self.offset))
         """One parent for each synset, or the synset itself where it has none."""
         sources, targets = stored.links(connection, "hypernym", "instance_of")
@@ -82,7 +84,7 @@ class Inventory:
         Their vectors are made of examples and definitions. Other words' are the model's.
         """
         has_share = np.zeros(len(self.sense_count), bool)
-        has_share[self.lemma[~np.isnan(self.share)]] = True
+        has_share[self.lemma[~np.isnan(self.share) & (self.lexicon != stored.NO_SENSE)]] = True
         return has_share[self.lemma]
 
     def wordnet_codes(self, synsets: np.ndarray) -> np.ndarray:

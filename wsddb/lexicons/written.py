@@ -165,5 +165,6 @@ def add_no_senses(connection: Connection, words: Iterable[tuple[str, str]]) -> N
         for lemma, pos in sorted(words)
         if lemma in known[pos]
     ]
-    changed = add_senses(connection, NO_SENSE, rows)
-    lexicons.change(connection, "lexicons", ["digest"], [(WORDNET, changed)])
+    if len(lexicons.sense_ids(connection, [row.key for row in rows])) < len(rows):
+        changed = add_senses(connection, NO_SENSE, rows)
+        lexicons.change(connection, "lexicons", ["digest"], [(WORDNET, changed)])

@@ -12,7 +12,7 @@ from wsddb.analysis.vocabulary import PARTS_OF_SPEECH, regular_bases
 from wsddb.analysis.words import normalise
 from wsddb.errors import WsddbError
 from wsddb.formats.text import storable
-from wsddb.storage import Connection, documents
+from wsddb.storage import Connection, documents, lexicons
 from wsddb.storage import sentences as stored
 from wsddb.storage.documents import Place
 
@@ -77,6 +77,8 @@ class SenseSketch:
     """How many of `count` the tagger gave."""
     relations: tuple[RelationSketch, ...]
     lines: tuple[Line, ...]
+    written: tuple[str, ...]
+    """Its lexicon's example sentences, with the word in square brackets."""
 
 
 @dataclass(frozen=True)
@@ -131,11 +133,14 @@ def make_sketch(connection: Connection, word: str, options: SketchOptions) -> Sk
     places = [pair[-1] for relations in ranked for *_, best in relations for pair in best]
     places += [place for some in examples.values() for place in some]
     lines = {place: Line(*parts) for place, parts in stored.lines(connection, places).items()}
+    sense_of = lexicons.sense_ids(connection, [s.sense_key for s in senses if s.sense_key])
+    written = lexicons.examples_of(connection, list(sense_of.values()))
     sketches = (
         SenseSketch(
             *(s.sense_key, s.pos, s.synset, s.definition, s.uses, s.automatic),
             _with_lines(relations, lines),
             tuple(lines[place] for place in examples[s.pos, s.sense_key]),
+            tuple(written[sense_of.get(s.sense_key, 0)][: options.lines]),
         )
         for s, relations in zip(senses, ranked, strict=True)
     )

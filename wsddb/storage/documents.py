@@ -21,6 +21,7 @@ from wsddb.storage.tables import (
     repeated_documents,
     senses,
     sentences,
+    synsets,
     word_senses,
     words,
 )
@@ -245,6 +246,7 @@ def delete_documents(connection: Connection, ids: Sequence[int]) -> None:
 
 LESSON_ORIGIN = "taught:"
 """Stands before a lesson's id where another document has its file's path."""
+_IS_LESSON = (documents.c.origin > LESSON_ORIGIN) & (documents.c.origin < LESSON_ORIGIN + "z")
 
 
 @dataclass(frozen=True)
@@ -259,23 +261,36 @@ class Lesson:
     """The offsets in `text` of the word, or of a multiword's first token."""
     end: int
     sense_key: str
+    """For a word that was taught to have no sense, one like `mark%none:n`."""
+    word: str
+    """As the sentence has it: from a multiword's first token to its last."""
+    definition: str
 
 
-def list_lessons(connection: Connection) -> list[Lesson]:
-    """Every lesson, the oldest first."""
-    is_lesson = (documents.c.origin > LESSON_ORIGIN) & (documents.c.origin < LESSON_ORIGIN + "~")
+def list_lessons(connection: Connection, id: str = "") -> list[Lesson]:
+    """Every lesson, the oldest first, or just the one with this id."""
     first = sentences.c.start_char
-    its_sentences = select(sentences.c.id).join(documents).where(is_lesson)
+    is_wanted = documents.c.origin == LESSON_ORIGIN + id if id else _IS_LESSON
+    its_sentences = select(sentences.c.id).join(documents).where(is_wanted)
+    part = words.alias()
+    last = select(func.max(part.c.end_char)).where(
+        part.c.sentence_id == words.c.sentence_id, part.c.first_part == words.c.position
+    )
     query = (
         select(documents.c.name, corpora.c.name, sentences.c.text)
         .add_columns(words.c.start_char - first, words.c.end_char - first, senses.c.sense_key)
-        .select_from(
-            word_senses.join(senses).join(words).join(sentences).join(documents).join(corpora)
-        )
+        .add_columns(func.coalesce(last.scalar_subquery(), words.c.end_char) - first)
+        .add_columns(synsets.c.definition)
+        .select_from(word_senses.join(senses).join(synsets).join(words).join(sentences))
+        .join(documents)
+        .join(corpora)
         .where(word_senses.c.sentence_id.in_(its_sentences.correlate(None)))
         .order_by(documents.c.id)
     )
-    return [Lesson(*row) for row in connection.execute(query)]
+    return [
+        Lesson(id_, corpus, text, start, end, key, text[start:stop], definition)
+        for id_, corpus, text, start, end, key, stop, definition in connection.execute(query)
+    ]
 
 
 def find_lesson(connection: Connection, id: str) -> tuple[Corpus, StoredDocument] | None:
@@ -294,16 +309,20 @@ SEMCOR_NAME = re.compile(r"br-([a-r]\d\d)(?:\.xml)?")
 
 
 def may_be_shared(document: Identity | StoredDocument) -> bool:
-    return document.origin.startswith(BROWN_ORIGIN) or bool(SEMCOR_NAME.fullmatch(document.name))
+    is_shared = document.origin.startswith((BROWN_ORIGIN, LESSON_ORIGIN))
+    return is_shared or bool(SEMCOR_NAME.fullmatch(document.name))
 
 
 def find_repeats(connection: Connection) -> set[int]:
-    """The ids of the Brown samples that are also stored as SemCor's."""
+    """The ids of the Brown samples that are also stored as SemCor's, and of the lessons whose
+    sentence an earlier lesson has."""
+    first = select(func.min(documents.c.id)).where(_IS_LESSON).group_by(documents.c.fingerprint)
+    later = select(documents.c.id).where(_IS_LESSON, documents.c.id.not_in(first.correlate(None)))
     training = select(documents).join(corpora).where(~corpora.c.automatic)
     tagged = training.where(documents.c.tagged_count > 0, documents.c.name.startswith("br-"))
     names = (SEMCOR_NAME.fullmatch(row.name) for row in connection.execute(tagged))
     origins = [BROWN_ORIGIN + name[1] for name in names if name]
-    return {
+    return set(connection.scalars(later)) | {
         row.id
         for some in bulk.chunks(origins)
         for row in connection.execute(training.where(documents.c.origin.in_(some)))

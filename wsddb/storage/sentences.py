@@ -18,6 +18,7 @@ from wsddb.storage.tables import (
     irregular_forms,
     lemmas,
     relations,
+    senses,
     sentences,
     word_senses,
     words,
@@ -108,6 +109,47 @@ def training_sentences(
     query = query.where(~corpora.c.automatic, documents.c.id.not_in(hidden_documents)).distinct()
     chosen = (query.where(word_senses.c.sense_id.in_(some)) for some in bulk.chunks(senses))
     return [(corpus, text) for some in chosen for corpus, text in connection.execute(some)]
+
+
+class StoredTag(NamedTuple):
+    corpus: str
+    sentence: str
+    start: int
+    """The word's offset in `sentence`."""
+    lemma: str
+    sense_key: str | None
+
+
+def tags_at(connection: Connection, document: str, start: int) -> list[StoredTag]:
+    """The word at this offset of each document of that name."""
+    own = select(documents.c.id).where(documents.c.name == document)
+    its = select(func.max(sentences.c.id)).where(
+        sentences.c.document_id.in_(own), sentences.c.start_char <= start
+    )
+    ids = list(connection.scalars(its.group_by(sentences.c.document_id)))
+    query = select(corpora.c.name, sentences.c.text, words.c.start_char - sentences.c.start_char)
+    query = query.add_columns(words.c.lemma, senses.c.sense_key).select_from(
+        words.join(sentences).join(documents).join(corpora).outerjoin(word_senses).outerjoin(senses)
+    )
+    rows = connection.execute(
+        query.where(words.c.sentence_id.in_(ids), words.c.start_char == start)
+    )
+    return [StoredTag(*row) for row in rows]
+
+
+def saved_blocks_with(
+    connection: Connection, names: Collection[str], wanted: Collection[str]
+) -> Iterator[tuple[StoredDocument, set[int], int]]:
+    """Each document of these saved corpora with these lemmas tagged: where, and how often."""
+    its = select(senses.c.id).join(lemmas).where(lemmas.c.lemma.in_(wanted))
+    query = select(*documents.c, sentences.c.block, func.count()).select_from(_TRAINING)
+    query = query.where(
+        word_senses.c.sense_id.in_(its), corpora.c.name.in_(names), corpora.c.automatic
+    )
+    query = query.group_by(*documents.c, sentences.c.block).order_by(documents.c.id)
+    for document, group in groupby(connection.execute(query).all(), lambda row: row[:-2]):
+        counts = dict(row[-2:] for row in group)
+        yield StoredDocument(*document), set(counts), sum(counts.values())
 
 
 def rows_of(connection: Connection, query: str, **parameters: Any) -> Sequence[Any]:

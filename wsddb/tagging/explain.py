@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, cycle
@@ -15,16 +15,17 @@ from wsddb.arrays import Ragged
 from wsddb.document import Block, Sentence
 from wsddb.encoder.model import load_weights
 from wsddb.errors import WsddbError
-from wsddb.evidence.batch import Batch, Scores, feature_columns
+from wsddb.evidence.batch import Batch, Scores, feature_columns, weight_columns
 from wsddb.evidence.counted import CountedEvidence
 from wsddb.evidence.snapshot import Snapshot
-from wsddb.storage import Connection
+from wsddb.storage import Connection, lexicons
 from wsddb.storage.sentences import occurrences, sentences_by_id
 from wsddb.tagging.methods import TagOptions
+from wsddb.tagging.readings import Chances, choose_readings
 from wsddb.tagging.tagger import Tagger, score
-from wsddb.tagging.weighted import weight_columns
 from wsddb.workers.schedule import Job
 
+NONE = "none", ""
 SHORTLIST = 12
 """How many of a sense's sentences, beyond those asked for, are compared feature by feature."""
 
@@ -47,13 +48,24 @@ class RankedSense:
     synset: str
     definition: str
     confidence: float
-    """The softmax of the scores of the word's senses."""
+    """The softmax of the scores of the word's senses, times the chance of its reading."""
     score: float
     evidence: dict[str, float]
     """What each kind of evidence added, against the word's average sense. They sum to `score`."""
     count: int
     """How often the training data has this sense."""
     examples: tuple[Example, ...]
+    written: tuple[str, ...]
+    """Its lexicon's example sentences, with the word in square brackets."""
+
+
+@dataclass(frozen=True)
+class RivalReading:
+    """A way to take a word. With an empty `pos` it is "none": a name, or an unlisted use."""
+
+    lemma: str
+    pos: str
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -80,6 +92,10 @@ class Explanation:
     senses: tuple[RankedSense, ...]
     """The chosen one first."""
     arcs: tuple[Arc, ...]
+    readings: tuple[RivalReading, ...]
+    """The likeliest first. `senses` are those of the likeliest that has any."""
+    is_withheld: bool
+    """The word gets no tag, as "none" is likelier."""
 
 
 def explain(
@@ -88,10 +104,18 @@ def explain(
     """Explain each occurrence of a word or lemma, or the word at a character offset."""
     found, snapshot = [], Snapshot.of(connection)
     for job in jobs:
+        chances = choose_readings(connection, snapshot, job.blocks)
+        rivals = _rivals(chances)
+        for index, choice in enumerate(chances.choices.items):
+            if choice.word.is_withheld and not choice.word.entry:  # show what it would have been
+                best = choice.readings[
+                    chances.readings[chances.choices.layout.span(index)].argmax()
+                ]
+                choice.word.lemma, choice.word.pos, choice.word.entry, choice.word.is_name = best
         batch = Tagger(connection, snapshot, options).batch(job)
         scores = score(connection, snapshot, options.method, batch)
         found += [
-            _explain_node(connection, options.method, batch, scores, node, examples)
+            _explain_node(connection, options.method, batch, scores, node, examples, rivals)
             for node in np.flatnonzero(batch.entries).tolist()
             if is_meant(word, *batch.locate(node))
         ]
@@ -103,11 +127,35 @@ def explain(
     return found
 
 
+def _rivals(chances: Chances) -> dict[int, Counter[tuple[str, str]]]:
+    """By each word's id, the chance of each lemma and part of speech."""
+    found: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
+    left: dict[int, float] = {}
+    for index, (sentence, positions, readings) in enumerate(chances.choices.items):
+        own, none = chances.readings[chances.choices.layout.span(index)], chances.none[index]
+        for word in map(id, (sentence.words[position] for position in positions)):
+            for reading, chance in zip(readings, own, strict=True):
+                found[word][reading.lemma, reading.pos] += left.get(word, 1) * chance
+            if positions[1:]:
+                left[word] = none
+            else:
+                found[word][NONE] += left.get(word, 1) * none
+    return found
+
+
 def _explain_node(
-    connection: Connection, method: str, batch: Batch, scores: Scores, node: int, examples: int
+    connection: Connection,
+    method: str,
+    batch: Batch,
+    scores: Scores,
+    node: int,
+    examples: int,
+    rivals: dict[int, Counter[tuple[str, str]]],
 ) -> Explanation:
     snapshot, span = Snapshot.of(connection), batch.candidates.span(node)
     senses, probabilities = batch.senses[span].tolist(), scores.probabilities[span]
+    probabilities = probabilities * batch.certainty[node]
+    written = lexicons.examples_of(connection, senses)
     parts = {kind: part[span] - part[span].mean() for kind, part in scores.parts.items()}
     described = snapshot.inventory.describe(connection, senses)
     block, sentence, position = batch.locate(node)
@@ -126,12 +174,17 @@ def _explain_node(
                 evidence,
                 int(snapshot.sense_counts[sense]),
                 weightiest[index],
+                tuple(written[sense][:examples]),
             )
         )
     word = sentence.words[position]
     end, text, _ = block.extent(sentence, position)
     arcs = _arcs(block, sentence, position)
-    return Explanation(text, word.start, end, word.lemma, word.pos, method, tuple(ranked), arcs)
+    chances = [] if word.taught else rivals[id(word)].most_common()
+    own = NONE if word.is_withheld else (word.lemma, word.pos)
+    readings = tuple(RivalReading(*name, float(chance)) for name, chance in chances or [(own, 1)])
+    place = text, word.start, end, word.lemma, word.pos
+    return Explanation(*place, method, tuple(ranked), arcs, readings, bool(word.is_withheld))
 
 
 def _arcs(block: Block, sentence: Sentence, position: int) -> tuple[Arc, ...]:

@@ -19,8 +19,8 @@ class Method(NamedTuple):
 METHODS = {
     "first-sense": Method("none"),
     "stetina": Method("best scores"),
-    "relational": Method("weights", ("prior", "counts", "glosses")),
-    "contextual": Method("weights", ("prior", "counts", "glosses", "encoder")),
+    "relational": Method("weights", ("prior", "counts", "examples", "glosses")),
+    "contextual": Method("weights", ("prior", "encoder", "lessons")),
 }
 METHOD_NAMES = tuple(METHODS)
 DEFAULT_METHOD = "contextual"

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from wsddb.analysis.words import normalise
-from wsddb.arrays import Ragged
+from wsddb.arrays import Ragged, safe_log
 from wsddb.document import Alternative, Block, Document, Tag
 from wsddb.errors import DatabaseError
 from wsddb.evidence.batch import Batch, Scores
@@ -20,12 +20,16 @@ from wsddb.storage import Connection, Store, lexicons, revision
 from wsddb.storage.lexicons import WORDNET_NAME, Sense
 from wsddb.tagging import weighted
 from wsddb.tagging.methods import METHODS, TagOptions
+from wsddb.tagging.readings import choose_readings
 from wsddb.tagging.stetina import Stetina
 from wsddb.workers.local import Processes
 from wsddb.workers.schedule import Job, in_order
 
 JOBS_AHEAD = 24
 """Enough to go on with while a scoring process starts and fills its caches."""
+
+TAUGHT_MARGIN = 10
+"""How far a lesson puts its sense's score above the others, in its own sentence."""
 
 
 class Tags(list[Tag]):
@@ -44,6 +48,17 @@ class Tags(list[Tag]):
 
 
 def score(connection: Connection, snapshot: Snapshot, method: str, batch: Batch) -> Scores:
+    """By any method, a taught sentence gets the taught answer."""
+    probabilities, parts = _score(connection, snapshot, method, batch)
+    is_taught = (batch.senses == batch.candidates.spread(batch.taught)) & (batch.senses > 0)
+    if not is_taught.any():
+        return Scores(probabilities, parts)
+    added = np.where(is_taught, TAUGHT_MARGIN - safe_log(probabilities), 0)
+    probabilities = batch.candidates.softmax(safe_log(probabilities) + added)
+    return Scores(probabilities, parts | {"lessons": parts.get("lessons", 0) + added})
+
+
+def _score(connection: Connection, snapshot: Snapshot, method: str, batch: Batch) -> Scores:
     rule = METHODS[method].rule
     if not batch.candidates.total:
         return Scores(np.zeros(0), {})
@@ -92,6 +107,7 @@ class Tagger:
             if not other and location and job.has_spare_core and options.needs_features:
                 make = partial(ScoringProcess, location, self._snapshot.revision, options.method)
                 other = processes.enter_context(closing(Processes(make, 1)))
+            choose_readings(self._connection, self._snapshot, job.blocks)
             batch = self.batch(job)
             answer = other.submit(job.blocks[0].document.name, batch) if other else lambda: None
             finish = partial(lambda *done: (*done[:2], done[2]()), job.blocks, batch, answer)
@@ -124,8 +140,9 @@ class Tagger:
     ) -> tuple[list[int], list[float], Iterator[tuple[int, int]]]:
         """The senses to list, the best first; their confidences; and each node's span of them."""
         candidates, options = batch.candidates, self._options
+        probabilities = probabilities * candidates.spread(batch.certainty)
         order = np.lexsort((-probabilities, candidates.owner))
-        is_listed = batch.senses > 0
+        is_listed = (batch.senses > 0) & ~candidates.spread(batch.is_withheld)
         if options.coarse:
             groups = candidates.owner << 32 | self._snapshot.inventory.group[batch.senses]
             _, first, group_of = np.unique(groups[order], return_index=True, return_inverse=True)

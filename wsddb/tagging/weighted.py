@@ -10,10 +10,11 @@ import numpy as np
 from wsddb.arrays import safe_log
 from wsddb.decode import Forest, Marginals, sweep
 from wsddb.encoder.model import load_weights
-from wsddb.evidence.batch import Batch, Features, Scores
-from wsddb.evidence.counted import CountedEvidence
+from wsddb.evidence.batch import Batch, Features, Scores, weight_columns
+from wsddb.evidence.counted import CountedEvidence, ExampleEvidence
 from wsddb.evidence.encoded import EncodedEvidence
 from wsddb.evidence.glosses import GlossEvidence
+from wsddb.evidence.lessons import TaughtVectors
 from wsddb.evidence.prior import PriorEvidence
 from wsddb.evidence.relations import RelationEvidence
 from wsddb.evidence.snapshot import Snapshot
@@ -23,8 +24,10 @@ from wsddb.tagging.methods import METHODS
 SOURCES: dict[str, Any] = {
     "prior": PriorEvidence,
     "counts": CountedEvidence,
+    "examples": ExampleEvidence,
     "glosses": GlossEvidence,
     "encoder": EncodedEvidence,
+    "lessons": TaughtVectors,
 }
 """Each gives features of the senses alone (`prior`) and of the senses in their `context`."""
 
@@ -106,8 +109,3 @@ def combine(evidence: Evidence, weights: Weights) -> tuple[dict[str, np.ndarray]
     columns = evidence.columns[evidence.forest.cell_head]
     cells = [weights[name][columns] * values for name, values in evidence.matrices.items()]
     return dict(parts), np.sum(cells, axis=0)
-
-
-def weight_columns(pos: np.ndarray) -> np.ndarray:
-    """A feature has one weight for nouns, one for verbs and one for the rest."""
-    return np.where(pos == "n", 0, np.where(pos == "v", 1, 2))
