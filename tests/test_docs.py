@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from wsddb.encoder.shipped import SHIPPED, Manifest
 
 from tests.support.reference import reference
+from wsddb.encoder.model import SHIPPED, Manifest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -31,36 +31,40 @@ from wsddb.encoder.preparing import checksum
 
 def write_encoder(model: Model, model_name: str, trained_on: list[Path], folder: Path) -> None:
     files = {name: Path(hf_hub_download(model_name, name)) for name in (BASE_WEIGHTS, TOKENIZER)}
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / ADAPTER).write_bytes(save(_adapter(model, load_file(files[BASE_WEIGHTS]))))
-    checksums = {name: checksum(path) for name, path in files.items()}
-    everything = " ".join([*checksums.values(), checksum(folder / ADAPTER)])
-    stamp = hashlib.sha256(everything.encode()).hexdigest()[:12]
     manifest = Manifest(
-        identity=f"{model_name.rpartition('/')[2]}-{stamp}",
+        identity="",
         model=model_name,
         revision=files[BASE_WEIGHTS].parent.name,
-        checksums=checksums,
+        checksums={name: checksum(path) for name, path in files.items()},
         heads=model.context.bert.config.num_attention_heads,
         trained_on=fingerprints(trained_on),
     )
-    (folder / MANIFEST).write_text(json.dumps(asdict(manifest), indent=1) + "\n")
-
-
-@torch.no_grad()
-def _adapter(model: Model, base: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     weight = model.projection.weight / model.spread
-    adapter = {
-        "projection.weight": weight.cpu().numpy(),
-        "projection.bias": (model.projection.bias - weight @ model.centre).cpu().numpy(),
-    }
-    for name, parameter in _trained_tensors(model.context.bert):
-        trained = parameter.detach().cpu().numpy()
-        if trained.ndim == 2:
+    bias = model.projection.bias - weight @ model.centre
+    tensors = {"projection.weight": weight, "projection.bias": bias}
+    tensors |= _trained_tensors(model.context.bert)
+    arrays = {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
+    write_adapter(arrays, load_file(files[BASE_WEIGHTS]), manifest, folder)
+
+
+def write_adapter(
+    tensors: dict[str, np.ndarray], base: dict[str, np.ndarray], manifest: Manifest, folder: Path
+) -> None:
+    """Write what differs from the pretrained model, and the manifest with its new identity."""
+    adapter = {}
+    for name, trained in tensors.items():
+        if name in base and np.array_equal(trained, base[name]):
+            continue
+        if name in base and trained.ndim == 2:
             adapter[f"{name}:change"], adapter[f"{name}:steps"] = quantise(trained - base[name])
         else:
             adapter[name] = trained
-    return adapter
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ADAPTER).write_bytes(save(adapter))
+    everything = " ".join([*manifest.checksums.values(), checksum(folder / ADAPTER)])
+    stamp = hashlib.sha256(everything.encode()).hexdigest()[:12]
+    manifest = replace(manifest, identity=f"{manifest.model.rpartition('/')[2]}-{stamp}")
+    (folder / MANIFEST).write_text(json.dumps(asdict(manifest), indent=1) + "\n")
 
 
 def _trained_tensors(bert: nn.Module) -> Iterator[tuple[str, torch.Tensor]]:

@@ -322,7 +322,10 @@ class Database:
             except WsddbError as error:
                 raise InputError(source.label, str(error), row.line) from None
         lessons, saved = self._teach(wanted), [row.saved for row in rows if row.saved]
-        where = {tag.corpus for tag in saved}, {each.lemma for each in (*saved, *wanted)}
+        where = (
+            {tag.corpus for tag in saved},
+            {tag.lemma for tag in saved} | {w.lemma for w in wanted},
+        )
         with self.store.read() as connection:
             tag = partial(self.tag_blocks, options=options)
             return TeachReport(

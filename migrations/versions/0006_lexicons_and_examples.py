@@ -65,6 +65,7 @@ def upgrade() -> None:
         op.add_column(table, column)
     op.create_index("ix_documents_digest", "documents", ["digest"])
     op.create_index("ix_synset_links_source_id", "synset_links", ["source_id"])
+    op.drop_table("sense_vectors")  # sums of word_vectors, which is now read itself
     op.execute("UPDATE lemmas SET term = id / 4")
     op.execute("""
         UPDATE synsets SET ili = 'i' || ranked.number

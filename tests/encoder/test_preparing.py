@@ -6,10 +6,10 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from wsddb.encoder.shipped import Manifest
 
 from tests.encoder.blocks import block_of
 from wsddb.encoder.encoding import Encoder
+from wsddb.encoder.model import Manifest
 from wsddb.encoder.preparing import is_prepared, prepare
 from wsddb.errors import ResourceError
 

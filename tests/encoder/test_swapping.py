@@ -4,15 +4,15 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from training.vocabulary import Synset, Vocabulary
 
+from training.lexicon import Lexicon, Synset
 from training.passages import Passage, Target
 from training.swapping import Swapper
 from wsddb.encoder.subwords import Splitter
 
 
 def verbs(*synsets):
-    return Vocabulary(
+    return Lexicon(
         [
             Synset(2 * 10**8 + i, lemmas, [], [i] * len(lemmas), "", [], 0, [], {})
             for i, lemmas in enumerate(synsets)
@@ -32,13 +32,13 @@ def verbs(*synsets):
 )
 def test_a_synonym_takes_the_words_place_and_inflection(tiny, written, lemma, expected):
     splitter = Splitter(tiny.base / "tokenizer.json")
-    vocabulary = verbs(["grab", lemma], ["grab"], [lemma], ["go"])
+    lexicon = verbs(["grab", lemma], ["grab"], [lemma], ["go"])
     subwords = splitter.split([["we", written, "it"], ["go"]])
     targets = [
         Target(subwords.span(0, 1), written, ("grab", 2), [0]),
         Target(subwords.span(1, 0), "go", ("go", 2), [3]),
     ]
-    swapper = Swapper(vocabulary, splitter, Counter(), ["taken take", "took take"])
+    swapper = Swapper(lexicon, splitter, Counter(), ["taken take", "took take"])
     swapped = swapper.swap(Passage(subwords, targets), 1, np.random.default_rng(0))
 
     wanted = splitter.split([["we", expected, "it"], ["go"]])

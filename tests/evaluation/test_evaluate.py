@@ -128,3 +128,18 @@ def test_held_out_semcor_beats_the_first_sense_and_writes_nothing(cli, full_loca
     assert gain < score["f1"] - score["first_sense"] < 12
     assert score["calibration_error"] < 0.06
     assert Path(full_location).stat().st_mtime_ns == before
+
+
+def test_a_group_is_right_if_it_holds_a_gold_sense(db, data, tmp_path):
+    with db.store.write() as connection:
+        first = "SELECT MIN(id) FROM senses s WHERE s.lemma_id = senses.lemma_id AND s.number = 1"
+        connection.exec_driver_sql(
+            f"UPDATE senses SET share = 1, group_id = ({first}) WHERE number = 2"
+        )
+        connection.exec_driver_sql("UPDATE lexicons SET digest = 'grouped'")
+    answers = key_file(tmp_path / "answers.key", dict.fromkeys(GOLD, BANK_LAND))
+    for result in (db.evaluate(data, "first-sense"), db.evaluate(data, answers=answers)):
+        assert [(s.subset, s.f1) for s in (result.scores[0], result.scores[-1])] == [
+            ("all", 50),
+            ("groups", 100),
+        ]

@@ -21,6 +21,7 @@ from tests.support.corpora import (
     clause,
     write,
 )
+from tests.support.lexicon import few_examples
 from wsddb.encoder import encoding, preparing
 from wsddb.encoder.model import SHIPPED, Manifest
 from wsddb.formats import find_sources, read
@@ -63,16 +64,16 @@ class _QuickEncoder:
 
     identity = Manifest.read(SHIPPED).identity
 
-    def encode(self, block, targets, threads):
-        return (
-            np.array([[ord(block.sentences[s].words[w].text[0]), s % 9] for s, w in targets]) / 256
-        )
+    def token_vectors(self, block, threads):
+        words = [(n, word) for n, s in enumerate(block.sentences) for word in s.words]
+        return np.array([[ord(word.text[0]), 100 * (n % 9), 500] for n, word in words]) / 256
 
 
 def quick_encoder(patch):
     patch.setattr(preparing, "prepare", lambda progress: None)
     patch.setattr(preparing, "is_prepared", lambda: True)
     patch.setattr(encoding, "load_encoder", _QuickEncoder)
+    few_examples(patch)
 
 
 def _patch_for_this_process():

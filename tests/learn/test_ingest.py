@@ -179,3 +179,41 @@ def test_forgetting_restores_the_counts_exactly(db, tmp_path, kept, passing):
     db.forget("kept")
     assert not any(learned(db).values())
     assert rows(db, "SELECT count(*) FROM words") == [(0,)]
+
+
+def sizes(db):
+    return {size.corpus: size.documents for size in db.corpora()}
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.txt", "Owls hunt."), ("a.csv", "text\nOwls hunt.")])
+def test_a_file_left_empty_wipes_nothing_out(db, tmp_path, name, text):
+    db.ingest(write(tmp_path / name, text))
+    before = learned(db)
+    (failure,) = db.ingest(write(tmp_path / name, "\n")).failures
+    assert "empty" in str(failure) and learned(db) == before
+
+
+@pytest.mark.parametrize("renamed", ["notes", "notes/a.conllu"])
+def test_renaming_counts_nothing_twice(db, tmp_path, renamed):
+    write(tmp_path / "notes" / "a.conllu", clause("owl", FIRE_DISMISS, BOSS))
+    db.ingest(tmp_path / "notes")
+    before = learned(db)
+    (tmp_path / renamed).rename((tmp_path / renamed).with_stem("other"))
+    report = db.ingest(tmp_path / ("other" if renamed == "notes" else "notes"))
+    assert (learned(db), sizes(db), report.missing) == (before, {"notes": 1}, [])
+
+
+def test_a_deleted_file_is_reported_and_pruned_on_request(db, tmp_path):
+    gone = write(tmp_path / "notes" / "a.conllu", clause("owl", FIRE_DISMISS, BOSS))
+    write(tmp_path / "notes" / "b.conllu", clause("owl", "hunt", "mouse"))
+    db.ingest(tmp_path / "notes")
+    gone.unlink()
+    assert (db.ingest(tmp_path / "notes").missing, sizes(db)) == ([str(gone)], {"notes": 2})
+    assert db.unrestorable("notes") == 1
+    assert (db.ingest(tmp_path / "notes", prune=True).removed, sizes(db)) == (1, {"notes": 1})
+
+
+def test_no_file_joins_a_corpus_by_accident(db, tmp_path):
+    names = ["a/memo.txt", "b/memo.txt", "taught.txt", "semcor.txt"]
+    chosen = [db.ingest(write(tmp_path / name, f"Owls hunt {name}.")).corpora for name in names]
+    assert chosen == [["memo"], ["memo-2"], ["taught-2"], ["semcor-2"]]

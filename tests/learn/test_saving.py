@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -87,3 +89,26 @@ def test_typed_text_is_saved_once(sqlite, cli):
     assert "1 replaced" in cli(*command, "--only", "bank", "--db", location).stderr
     with wsddb.open(location) as db:
         assert db.sql(STORED) == [("text", 4, BANK_LAND)]
+
+
+def test_all_is_saved_though_the_reader_leaves(db, location, tmp_path):
+    file = write(tmp_path / "a.conllu", clause("bank", "fire", "boss") * 2000)
+    tag = [sys.executable, "-m", "wsddb", "tag", "-i", file, "--method=first-sense", "--to=jsonl"]
+    with subprocess.Popen([*tag, "--save=mine", "--db", location], stdout=subprocess.PIPE) as run:
+        run.stdout.readline()
+        run.stdout.close()
+    assert db.corpora() == [("mine", True, 1, 2000, 6000, 6000)]
+
+
+def test_a_saved_tag_keeps_its_confidence_and_vector(db, tmp_path):
+    text = "The bank fired the boss."
+    db.save_tags(write(tmp_path / "a.txt", text), "mine")
+    query = "SELECT confidence FROM v_words WHERE sense_key IS NOT NULL ORDER BY position"
+    assert [row.confidence for row in db.sql(query)] == [tag.confidence for tag in db.tag(text)]
+    assert db.sql("SELECT COUNT(*) FROM word_vectors") == [(3,)]
+
+
+def test_a_files_name_is_not_tagged_as_text(cli, location, tmp_path):
+    write(tmp_path / "memo.txt", "Owls hunt.")
+    done = cli("tag", "memo.txt", "--db", location, cwd=tmp_path)
+    assert done.returncode == 2 and "write -i before it" in done.stderr

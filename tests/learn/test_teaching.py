@@ -3,6 +3,7 @@ import pytest
 import wsddb
 from tests.support.corpora import BANK_LAND, BANK_MONEY, FIRE_DISMISS
 from tests.support.databases import learned
+from wsddb.tagging.methods import METHOD_NAMES
 
 TEXT = "It rained. The bank fired the boss."
 
@@ -81,7 +82,9 @@ def test_ways_to_name_the_word(db, text, word, key, token):
 def test_a_wrong_lesson_is_refused(db):
     for text, word, key, message in [
         (TEXT, "bank", FIRE_DISMISS, "a sense of 'fire', not of 'bank'"),
-        (TEXT, "bank", "bank%1:99:00::", "not a WordNet 3.0 sense key"),
+        (TEXT, "bank", "bank%1:99:00::", "not a known sense key"),
+        (TEXT, "bank", None, "not a known sense key"),
+        (TEXT, "rained", "none", "has no senses"),
         (TEXT, "river", BANK_MONEY, "no word 'river'"),
         (TEXT, 900, BANK_MONEY, "no word at offset 900"),
         ("", "bank", BANK_MONEY, "no word"),
@@ -90,3 +93,57 @@ def test_a_wrong_lesson_is_refused(db):
         with pytest.raises(wsddb.WsddbError, match=message):
             db.teach(text, word, key)
     assert db.corpora() == []
+
+
+@pytest.mark.parametrize("method", METHOD_NAMES)
+@pytest.mark.parametrize(
+    ("text", "word", "key", "expected"),
+    [
+        (TEXT, "bank", "bank%1:04:00::", {"bank": "bank%1:04:00::"}),
+        ("The fire spread.", "fire", FIRE_DISMISS, {"fire": FIRE_DISMISS}),
+        ("Its stamina wilted.", "stamina", "stamen%1:20:00::", {"stamina": "stamen%1:20:00::"}),
+        ("We turned off the lane.", "turned", "turn%2:38:00::", {"turned": "turn%2:38:00::"}),
+        ("We saw the post office.", "post office", "none", {"post office": None, "office": None}),
+        ("The boss left.", "boss", "none", {"boss": None}),
+    ],
+)
+def test_a_taught_sentence_gets_the_taught_answer(db, method, text, word, key, expected):
+    before = db.tag(text, method=method)
+    lesson = db.teach(text, word, key)
+    for seen_as in (text, f"Owls hunt.  {text} We ate."):
+        found = {tag.text: tag.sense_key for tag in db.tag(seen_as, method=method)}
+        assert {word: found.get(word) for word in expected} == expected
+    db.unteach(lesson)
+    assert db.tag(text, method=method) == before
+
+
+def test_a_lesson_binds_only_its_own_sentence(db):
+    db.teach("They walked slowly down to the bank", "bank", "bank%1:04:00::")
+    longer = "They walked slowly down to the bank of the river."
+    assert db.tag(longer, method="first-sense", only="bank")[0].sense_key == BANK_LAND
+
+
+def test_similar_uses_follow_and_others_stay(db):
+    like, unlike = "The bank refused her a mortgage.", "We fished from the muddy bank of the river."
+    rare = "bank%1:21:01::"
+    db.teach("The bank refused him a loan.", "bank", rare)
+    db.teach("Our bank would not give us a mortgage.", "bank", rare)
+    assert [db.tag(text, only="bank")[0].sense_key for text in (like, unlike)] == [rare, BANK_LAND]
+
+
+def test_similar_uses_follow_none(db):
+    like = "The boss level of the game took me hours."
+    assert db.tag(like, only="boss")
+    db.teach("The boss level of this game took us days.", "boss", "none")
+    assert not db.tag(like, only="boss")
+    assert db.tag("My boss gave me a pay rise.", only="boss")
+
+
+def test_a_sentence_taught_thrice_counts_once_in_the_cooccurrences(db):
+    first = db.teach(TEXT, "bank", BANK_MONEY)
+    once = learned(db)["cooccurrence_counts"]
+    db.teach(TEXT, "fired", FIRE_DISMISS)
+    db.teach(TEXT, "boss", "boss%1:18:01::", corpus="other")
+    assert learned(db)["cooccurrence_counts"] == once
+    db.unteach(first)
+    assert (learned(db)["cooccurrence_counts"], db.check()) == (once, [])

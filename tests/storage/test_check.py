@@ -10,7 +10,7 @@ from tests.support.databases import rows
 from wsddb.learn import check as checking
 from wsddb.storage.tables import metadata
 
-SUMS = [name for name in metadata.tables if name.endswith("_counts")] + ["sense_vectors"]
+SUMS = [name for name in metadata.tables if name.endswith("_counts")]
 
 
 def differences(db):

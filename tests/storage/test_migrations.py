@@ -1,3 +1,4 @@
+import lzma
 import os
 import re
 import sqlite3
@@ -12,14 +13,21 @@ from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, inspect, select
 
 import wsddb
-from tests.faults.harness import at_first_format, before_each_statement, contents, corpus
+from tests.faults.harness import at_first_format, before_each_statement, contents
 from tests.support.corpora import clause, write
+from tests.support.lexicon import few_examples
 from wsddb.errors import DatabaseError
 from wsddb.learn.check import check, finish_upgrade
 from wsddb.storage import Store, bulk, migrate
 from wsddb.storage.tables import metadata
 
 TOP = Path(__file__).parents[2]
+RELEASED = sorted(Path(__file__).with_name("released").iterdir())
+
+
+@pytest.fixture(autouse=True)
+def _few_examples(monkeypatch):
+    few_examples(monkeypatch)
 
 
 def alembic(*arguments, **environment):
@@ -82,22 +90,35 @@ def test_alembic_upgrades_from_the_top_level(server):
         assert store.format() == migrate.known_formats()[-1]
 
 
-def test_an_older_database_migrates_with_its_data_whole(server, location, db, tmp_path):
-    db.ingest(corpus(tmp_path), "notes")
-    older, first_tables = at_first_format(server.blank()), MetaData()
-    with closing(Store(older)) as store, store.write() as old, db.store.read() as new:
-        first_tables.reflect(old)
-        first_tables.remove(first_tables.tables["alembic_version"])
-        for table in first_tables.sorted_tables:
-            old.execute(table.delete())
-            bulk.insert(old, table, map(tuple, new.execute(select(table))))
+@pytest.mark.parametrize("file", RELEASED, ids=lambda file: file.name)
+def test_a_released_database_opens_whole(server, file, tmp_path):
+    """It has gold and untagged text, lessons, a saved corpus and verb clusters."""
+    (made := tmp_path / "made.sqlite").write_bytes(lzma.decompress(file.read_bytes()))
+    older, tables, before = server.blank(), MetaData(), {}
+    with closing(Store(older)) as store, closing(Store(made)) as source:
+        with store.change_schema() as connection:
+            migrate.upgrade(connection, file.name.partition(".")[0])
+        with store.write() as old, source.read() as connection:
+            tables.reflect(old)
+            tables.remove(tables.tables["alembic_version"])
+            for table in tables.sorted_tables:
+                before[table] = set(map(tuple, connection.execute(select(table))))
+                old.execute(table.delete())
+                bulk.insert(old, table, before[table])
 
-    with wsddb.open(older) as migrated:
-        assert migrated.store.format() == migrate.known_formats()[-1]
-        assert check(migrated.store) == []
-        found, expected = contents(older), contents(location)
-        assert all(found[name] == expected[name] for name in first_tables.tables)
-        assert migrated.forget("notes") == 6
+    with wsddb.open(older) as db:
+        assert db.store.format() == migrate.known_formats()[-1]
+        with db.store.read() as connection:
+            for table in (t for t in before if t.name not in ("state", "sense_vectors", "synsets")):
+                assert before[table] <= set(map(tuple, connection.execute(select(table)))), table
+        assert db.check() == []
+        assert [size.tagged for size in db.corpora()] == [15, 0, 5, 2, 9]
+        assert [verb.verb for verb in db.verbs_show()] == ["close"]
+        assert db.sql("SELECT COUNT(*) FROM v_examples WHERE lemma = 'bank'")[0][0] > 10
+        for lesson in db.lessons():
+            tags = db.tag(lesson.text, method="first-sense")
+            assert (lesson.start, lesson.sense_key) in [(t.start, t.sense_key) for t in tags]
+        assert (db.forget("taught"), db.forget("cafe"), db.check()) == (2, 1, [])
 
 
 def test_untagged_text_is_not_counted_again_for_lack_of_tags(db, tmp_path, caplog):

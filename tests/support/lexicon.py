@@ -2,6 +2,9 @@
 
 from functools import cache
 
+import numpy as np
+
+from wsddb.lexicons import written
 from wsddb.resources import open_wordnet
 
 WORDS = """
@@ -21,3 +24,17 @@ def small_wordnet():
     for synset in list(chosen):
         chosen.update(synset.similar_tos(), *synset.hypernym_paths())
     return sorted(chosen)
+
+
+@cache
+def _written_for_a_few_words():
+    senses = written.read_written([written.FOLDER / "b.txt"])
+    return [sense for sense in senses if sense.lemma in ("bank", "boss")]
+
+
+def few_examples(patch):
+    """Spare a small database the seconds that all the shipped examples take."""
+    senses = _written_for_a_few_words()
+    patch.setattr(written, "read_written", lambda paths: iter(senses))
+    patch.setattr(written, "_read_features", lambda: ())
+    patch.setattr(written, "read_example_vectors", lambda: ([], np.zeros((0, 256))))

@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.corpora import clause, write
 from tests.support.stetina import plain_matrix, plain_passes
-from wsddb.analysis.vocabulary import lemma_id
 from wsddb.document import RelationType
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import find_sources, read
@@ -36,12 +35,14 @@ def test_the_papers_modern_building(server):
     pos = {name: "n" if name in nouns else "a" for name in ids}
     rows = {
         "classes": [(0, "noun.all"), (1, "adj.all")],
-        "synsets": [(i, name, pos[name], i, int(pos[name] == "a"), "") for name, i in ids.items()],
-        "synset_links": links,
-        "lemmas": [(lemma_id(i, pos[name]), name, pos[name], 0, False) for name, i in ids.items()],
-        "senses": [
-            (i, name, lemma_id(i, pos[name]), 1, i, False, False) for name, i in ids.items()
+        "synsets": [
+            (i, name, pos[name], i, int(pos[name] == "a"), "", None, False)
+            for name, i in ids.items()
         ],
+        "synset_links": links,
+        "lexicons": [(1, "wordnet-3.0", "", "")],
+        "lemmas": [(i, name, pos[name], 0, False, i) for name, i in ids.items()],
+        "senses": [(i, name, i, 1, i, False, False, 1, None, None) for name, i in ids.items()],
     }
     kind = RelationType("adjective", "", "n", "a", "before")
     pairs = [("airport", "new"), ("music3", "classical")]

@@ -59,13 +59,13 @@ def test_a_long_list_of_very_ambiguous_words_fits_in_memory(full_db, tmp_path):
     assert len(tagged.tags) == 500 and peak < 500e6
 
 
-def test_top_lists_falling_probabilities_that_sum_to_one(full_db):
+def test_top_lists_falling_probabilities_that_sum_to_the_readings(full_db):
     (tag,) = full_db.tag(TEXTS[0], top=99, only=["bank"])
     confidences = [other.confidence for other in tag.alternatives]
 
     assert len(confidences) == 10 and tag.alternatives[0].sense_key == tag.sense_key
     assert confidences == sorted(confidences, reverse=True)
-    assert sum(confidences) == pytest.approx(1, abs=1e-3)
+    assert 0.95 < sum(confidences) <= 1.001  # the rest is for other readings
 
 
 def test_filters_drop_tags_and_change_none(full_db):
@@ -89,7 +89,9 @@ def test_the_parts_of_an_explanation_add_up_to_the_tag(full_db, method):
     for tag, explanation in zip(tags, explanations, strict=True):
         odds = np.exp([sum(sense.evidence.values()) for sense in explanation.senses])
         assert explanation.senses[0].sense_key == tag.sense_key
-        assert odds[0] / odds.sum() == pytest.approx(tag.confidence, abs=1e-4)
+        assert explanation.readings[0].confidence * odds[0] / odds.sum() == pytest.approx(
+            tag.confidence, abs=1e-4
+        )
 
 
 def test_an_explanation_leads_with_the_closest_stored_sentence(db, tmp_path):
@@ -127,10 +129,13 @@ def test_the_command_writes_the_documented_fields(cli, full_location):
 
     line = json.loads(done.stdout)
     assert 0.5 < line.pop("confidence") <= 1 and line.pop("definition").startswith("a financial")
+    assert line.pop("sense_group").startswith("bank%1:")
     assert line == {
         **{"document": "stdin", "sentence": 0, "start": 33, "end": 37, "text": "bank"},
         **{"lemma": "bank", "pos": "n", "sense_key": BANK_MONEY, "offset": 8420278},
         **{"synset": "depository_financial_institution.n.01", "spans": [[33, 37]]},
+        **{"lexicon": "wordnet-3.0", "supersense": "noun.group", "ili": "i81364"},
+        "synonyms": ["banking_company", "banking_concern", "depository_financial_institution"],
     }
 
 

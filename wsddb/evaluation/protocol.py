@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -10,6 +11,8 @@ from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
 from wsddb.document import Block, Fingerprint, Word
@@ -29,11 +32,13 @@ from wsddb.workers.schedule import Job
 
 Analyse = Callable[[list[Block]], Generator[Job, None, None]]
 
+ALL_SENSES = 100
+
 
 @dataclass(frozen=True)
 class Evaluation:
     scores: list[Score]
-    """All instances first, then subsets."""
+    """All instances first, then subsets, and last all instances by their senses' groups."""
     calibration_error: float | None
     signature: str
     """Two scores with the same signature were made alike."""
@@ -48,8 +53,14 @@ class Instance(NamedTuple):
     senses: tuple[int, ...]
 
 
-Answers = dict[tuple[int, int], tuple[Sequence[int], float | None]]
-"""For each place, the senses given and the confidence."""
+class Answer(NamedTuple):
+    senses: Sequence[int]
+    confidence: float | None
+    groups: Sequence[int]
+    """As `tag --coarse` chooses, or else those of the senses."""
+
+
+Answers = dict[tuple[int, int], Answer]
 
 
 def evaluate(
@@ -74,8 +85,10 @@ def evaluate(
         # Only this format takes its keys from a file; any other would score its own gold.
         as_answered = replace(options, format="raganato", keys=answers)
         given = read_gold(connection, paths, as_answered, keep_unknown=True)
+        groups = snapshot.inventory.group
         found: Answers = {
-            (index, word.start): (word.senses, None) for index, word in _tagged_words(given)
+            (index, word.start): Answer(word.senses, None, groups[list(word.senses)].tolist())
+            for index, word in _tagged_words(given)
         }
         model = f"answers:{_hash(answers.read_bytes())}"
     else:
@@ -90,16 +103,21 @@ def evaluate(
             for name, id_ in snapshot.inventory.lexicons.items()
             if id_ in (WORDNET, *set(used))
         ]
-        found = _tag(connection, snapshot, replace(wanted, lexicons=own), analyse(unlabelled))
+        found = _tag(
+            connection, snapshot, replace(wanted, lexicons=own, top=ALL_SENSES), analyse(unlabelled)
+        )
         training = documents.training_documents(connection)
         learned = sorted(d.digest for d in training if d.name not in names)
         kind = "prose" if prose else "tokens"
         model = f"method:{wanted.method}|input:{kind}|{_model(learned, wanted)}"
         model += f"|lexicons:{_hash(repr(lexicons.version(connection)))}"
     judgements = [_judgement(instance, found, snapshot) for instance in instances]
+    coarse = [
+        _group_judgement(*each, found, snapshot) for each in zip(instances, judgements, strict=True)
+    ]
     gold = _hash(repr((instances, [block.text for block in blocks])))
     signature = f"data:{gold}|{model}|wsddb:{version('wsddb')}"
-    return Evaluation(scores(judgements), calibration_error(judgements), signature)
+    return Evaluation(scores(judgements, coarse), calibration_error(judgements), signature)
 
 
 def _tagged_words(blocks: Sequence[Block]) -> Iterator[tuple[int, Word]]:
@@ -125,12 +143,30 @@ def _tag(
     with closing(jobs):
         tagged = enumerate(Tagger(connection, snapshot, options).tag(jobs))
         tags = [(index, tag) for index, block in tagged for tag in block.tags]
-    sense_of = snapshot.inventory.resolve(connection, (tag.sense_key for _, tag in tags))
-    return {(i, tag.start): ([sense_of[tag.sense_key]], tag.confidence) for i, tag in tags}
+    keys = (each.sense_key for _, tag in tags for each in tag.alternatives)
+    sense_of, found = snapshot.inventory.resolve(connection, keys), {}
+    for index, tag in tags:
+        totals: dict[int, float] = defaultdict(float)
+        for each in tag.alternatives:
+            totals[snapshot.inventory.group[sense_of[each.sense_key]]] += each.confidence
+        best = max(totals, key=totals.__getitem__)
+        found[index, tag.start] = Answer([sense_of[tag.sense_key]], tag.confidence, [best])
+    return found
+
+
+def _group_judgement(
+    instance: Instance, fine: Judgement, found: Answers, snapshot: Snapshot
+) -> Judgement:
+    inventory = snapshot.inventory
+    right = inventory.group[list(instance.senses)]
+    first = inventory.candidates(np.array([instance.entry]))[1][0]
+    answer = found.get(instance.place)
+    credit = float(np.isin(answer.groups, right).mean()) if answer else None
+    return fine._replace(is_first=inventory.group[first] in right, credit=credit)
 
 
 def _judgement(instance: Instance, found: Answers, snapshot: Snapshot) -> Judgement:
-    given, confidence = found.get(instance.place, ((), None))
+    given, confidence, _ = found.get(instance.place, Answer((), None, ()))
     return Judgement(
         instance.data_set,
         instance.pos,

@@ -41,8 +41,9 @@ class Score(NamedTuple):
     first_sense: float
 
 
-def scores(judgements: Sequence[Judgement]) -> list[Score]:
-    return [_score(name, some) for name, some in _subsets(judgements) if some]
+def scores(judgements: Sequence[Judgement], by_group: Sequence[Judgement]) -> list[Score]:
+    subsets = [*_subsets(judgements), ("groups", by_group)]
+    return [_score(name, some) for name, some in subsets if some]
 
 
 def calibration_error(judgements: Sequence[Judgement]) -> float | None:

@@ -26,14 +26,15 @@ from wsddb.evidence.snapshot import Snapshot
 from wsddb.lexicons.vectors import encode_document, missing_documents
 from wsddb.storage import Connection, documents, vectors
 
-NARROWNESS = 6.0
+NARROWNESS = 4.0
 """Of the kernel: a use at the cosine c from a lesson gets exp(NARROWNESS * (c - 1)) of it."""
-RIDGE = 1 / 30
+RIDGE = 1 / 15
 ANCHOR_WORTH = 3.0
 """Each sense's own vector holds it in place, as this many lessons would."""
 STEPS = 100
 READING_BONUS = 12.0
-"""What a lesson adds to the score of its reading, for a use just like it."""
+"""What a lesson adds to the score of its reading, for a use just like it. It fades with the
+square of the kernel, as a word's other readings are less alike than its other senses."""
 MOST_OF_A_SENSE = 300
 """Of a large gold corpus, so many uses are enough."""
 MOST_SENTENCES = 3
@@ -132,7 +133,7 @@ class TaughtVectors:
         for entry in np.unique(choices.entries[self._is_taught[choices.entries]]).tolist():
             readings = np.flatnonzero(choices.entries == entry)
             senses, points = self._uses_of(connection, entry)
-            alike = kernel(choices.vectors[owner[readings]], points)
+            alike = kernel(choices.vectors[owner[readings]], points) ** 2
             for_readings[readings] = (alike * (senses != no_sense[entry])).max(axis=1)
             np.maximum.at(for_none, owner[readings], (alike * (senses == no_sense[entry])).max(1))
         for_parts = choices.of_parts(choices.layout.max(for_readings))

@@ -9,7 +9,6 @@ from itertools import chain, islice
 from wsddb.learn.counting import count_block, count_text
 from wsddb.learn.learner import Learner
 from wsddb.lexicons.inventory import Inventory
-from wsddb.lexicons.vectors import repair_vectors, vector_differences
 from wsddb.lexicons.written import install_written
 from wsddb.progress import SILENT, Progress
 from wsddb.storage import Connection, Store, cooccurrences, documents, lexicons, verb_clusters
@@ -46,7 +45,7 @@ def check(store: Store, progress: Progress = SILENT) -> list[str]:
             found += _some_of(table, lines)
         if documents.marked_repeats(connection) != documents.find_repeats(connection):
             found.append("repeated_documents: it does not list the documents that repeat others")
-        return found + vector_differences(connection)
+        return found
 
 
 def repair(store: Store, progress: Progress = SILENT) -> None:
@@ -80,7 +79,6 @@ def _replace_counts(connection: Connection, progress: Progress) -> None:
         sums.overwrite(connection)
     documents.mark_repeats(connection, documents.find_repeats(connection))
     cooccurrences.update_logarithms(connection)
-    repair_vectors(connection)
     verb_clusters.mark_stale(connection)
 
 

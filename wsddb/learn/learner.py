@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from wsddb.analysis.analyser import ANALYSER_VERSION
@@ -14,12 +14,11 @@ from wsddb.learn.inputs import spelled_out, with_short_words
 from wsddb.lexicons.inventory import Inventory
 from wsddb.lexicons.vectors import tagged_vectors
 from wsddb.progress import SILENT, Progress
-from wsddb.storage import Connection, Store, cooccurrences, counts, documents, lexicons, vectors
+from wsddb.storage import Connection, Store, cooccurrences, counts, documents, lexicons
 from wsddb.storage.cooccurrences import TextTally
 from wsddb.storage.counts import Tally
 from wsddb.storage.documents import Corpus, Identity, StoredDocument
 from wsddb.storage.sentences import load_blocks
-from wsddb.storage.vectors import Sums
 from wsddb.storage.writer import DocumentWriter
 
 WORDS_PER_FLUSH = 100_000
@@ -39,7 +38,6 @@ class Learner:
         self._writer = DocumentWriter(connection)
         self._added, self._removed = Tally(), Tally()
         self._text_added, self._text_removed = TextTally(), TextTally()
-        self._vector_sums: dict[str, Sums] = defaultdict(Sums)
         self._repeats_may_differ = False
         self._unflushed_words = 0
 
@@ -47,18 +45,16 @@ class Learner:
         """Begin a document. `encoder` names the one that gave its blocks their vectors, if any."""
         self._writer.start(corpus, document, identity, ANALYSER_VERSION, encoder)
         self._repeats_may_differ |= documents.may_be_shared(identity)
-        self._is_training, self._encoder = not corpus.automatic, encoder
+        self._is_training = not corpus.automatic
 
     def add(self, block: Block) -> None:
         """Append a block to the document last started."""
         block = with_short_words(block)
         self._set_senses(block)
-        encoded = tagged_vectors(block)
         if self._is_training:
             count_block(block, self._inventory, self._added)
             count_text(block, self._text_added)
-            self._vector_sums[self._encoder].add_words(encoded)
-        self._writer.add(block, encoded)
+        self._writer.add(block, tagged_vectors(block))
         self._note(block)
 
     def remove(self, corpus: Corpus, stored: Sequence[StoredDocument]) -> None:
@@ -75,13 +71,10 @@ class Learner:
 
     def untag(self, corpus: Corpus, stored: StoredDocument, lexicon: int) -> None:
         """Take a lexicon's senses off a document's words."""
-        connection, ids = self._connection, [stored.id]
+        connection = self._connection
         for block in () if corpus.automatic else load_blocks(connection, stored):
             count_block(block, self._inventory, self._removed)
-        vectors.take_out(connection, ids)
         documents.untag(connection, stored, lexicon)
-        for encoder, sums in vectors.sums_of_documents(connection, ids).items():
-            vectors.change(connection, encoder, sums)
         for block in () if corpus.automatic else load_blocks(connection, stored):
             count_block(block, self._inventory, self._added)
             self._note(block)
@@ -109,8 +102,6 @@ class Learner:
         self._writer.flush()
         counts.change(self._connection, self._added, self._removed)
         cooccurrences.change(self._connection, self._text_added, self._text_removed)
-        while self._vector_sums:
-            vectors.change(self._connection, *self._vector_sums.popitem())
         self._added, self._removed = Tally(), Tally()
         self._text_added, self._text_removed = TextTally(), TextTally()
         self._unflushed_words = 0

@@ -64,17 +64,24 @@ def mark(text: str, lemma: str, pos: str, vocabulary: Vocabulary) -> str | None:
     return None
 
 
+def tokenise(example: str) -> tuple[list[str], list[int]]:
+    """Its tokens, and the indices of those of its word."""
+    tokens: list[str] = []
+    parts: list[int] = []
+    for index, stretch in enumerate(_MARKED.split(example)):
+        found = _TOKEN.findall(stretch)
+        parts += list(range(len(tokens), len(tokens) + len(found))) * (index % 2)
+        tokens += found
+    return tokens, parts
+
+
 def example_vectors(examples: Sequence[str], threads: int = 1) -> np.ndarray:
     """The vector of each one's word. Each is read alone, as it has no text around it."""
     encoder = encoding.load_encoder()
 
     def encode(example: str) -> np.ndarray:
-        words: list[Word] = []
-        parts: list[int] = []
-        for index, stretch in enumerate(_MARKED.split(example)):
-            tokens = _TOKEN.findall(stretch)
-            parts += list(range(len(words), len(words) + len(tokens))) * (index % 2)
-            words += [Word(token, 0, 0) for token in tokens]
+        tokens, parts = tokenise(example)
+        words = [Word(token, 0, 0) for token in tokens]
         words[parts[0]].parts = tuple(parts)
         return encoder.encode(Block(Document(""), 0, "", [Sentence(words)]), [(0, parts[0])])[0]
 

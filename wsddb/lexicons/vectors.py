@@ -1,4 +1,4 @@
-"""The vectors of senses, from the tagged documents that the encoder was not trained on."""
+"""The vectors of the words of the tagged documents that the encoder was not trained on."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from wsddb.progress import Progress
 from wsddb.storage import Connection, Store, vectors
 from wsddb.storage.documents import StoredDocument
 from wsddb.storage.sentences import load_blocks
-from wsddb.storage.vectors import Sums, WordVector
+from wsddb.storage.vectors import WordVector
 
 WORDS_PER_TRANSACTION = 20_000
 
@@ -40,10 +40,9 @@ def add_missing_vectors(store: Store, progress: Progress, threads: int) -> None:
                     if (words := words + document.word_count) >= WORDS_PER_TRANSACTION:
                         break
             with store.write() as connection:
-                added, identity = Sums(), encoding.load_encoder().identity
+                identity = encoding.load_encoder().identity
                 for document in encoded.keys() & missing_documents(connection):
-                    added.merge(vectors.save(connection, identity, document.id, encoded[document]))
-                vectors.change(connection, identity, added)
+                    vectors.save(connection, identity, document.id, encoded[document])
                 waiting = missing_documents(connection)
 
 
@@ -72,21 +71,3 @@ def tagged_vectors(block: Block, first: int = 0) -> list[WordVector]:
     return [
         WordVector(first + n, position, senses, vector) for ((n, position), senses), vector in pairs
     ]
-
-
-def vector_differences(connection: Connection) -> list[str]:
-    """A line for each encoder whose sums are not those of its stored words."""
-    expected = vectors.sums_of_documents(connection)
-    lines = []
-    for encoder in sorted({*expected, *vectors.encoders(connection)}):
-        gap = vectors.stored_sums(connection, encoder)
-        gap.merge(expected[encoder], sign=-1)
-        if wrong := sum(bool(gap.counts[s] or total.any()) for s, total in gap.totals.items()):
-            lines.append(f"sense_vectors: {wrong:,} of {encoder}'s sums differ from their words'")
-    return lines
-
-
-def repair_vectors(connection: Connection) -> None:
-    vectors.delete_sums(connection)
-    for encoder, sums in vectors.sums_of_documents(connection).items():
-        vectors.change(connection, encoder, sums)

@@ -139,13 +139,11 @@ def install_written(connection: Connection) -> None:
     lexicons.delete_examples(
         connection, [NO_SENSE, WORDNET, Inventory.of(connection).lexicons[MODERN]]
     )
-    lines = lzma.decompress((FOLDER / FEATURES).read_bytes()).decode().split("\n")
-    features = (line.split("\t", 2) for line in lines if line)
     encoder, (keys, vectors) = Manifest.read().identity, read_example_vectors()
     rows: dict[str, list[Row]] = {
         "examples": [(id_, *example) for id_, s in stored for example in enumerate(s.examples)],
         "example_features": [
-            (sense_of[k], int(n), text) for k, n, text in features if k in sense_of
+            (sense_of[k], int(n), text) for k, n, text in _read_features() if k in sense_of
         ],
         "example_vectors": [
             (sense_of[key], encoder, vector.tobytes())
@@ -155,6 +153,12 @@ def install_written(connection: Connection) -> None:
     }
     lexicons.save(connection, rows)
     lexicons.change(connection, "lexicons", ["digest"], [(WORDNET, digest())])
+
+
+def _read_features() -> Iterable[list[str]]:
+    """For each sense: its key, how many examples it has, and their features."""
+    lines = lzma.decompress((FOLDER / FEATURES).read_bytes()).decode().split("\n")
+    return (line.split("\t", 2) for line in lines if line)
 
 
 def add_no_senses(connection: Connection, words: Iterable[tuple[str, str]]) -> None:

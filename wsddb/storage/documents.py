@@ -13,7 +13,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, union, updat
 
 from wsddb.document import Fingerprint
 from wsddb.errors import WsddbError
-from wsddb.storage import bulk, vectors
+from wsddb.storage import bulk
 from wsddb.storage.tables import (
     corpora,
     document_metadata,
@@ -239,7 +239,6 @@ def _documents(connection: Connection, *conditions: Any) -> list[StoredDocument]
 
 
 def delete_documents(connection: Connection, ids: Sequence[int]) -> None:
-    vectors.take_out(connection, ids)
     for some in bulk.chunks(ids):
         connection.execute(delete(documents).where(documents.c.id.in_(some)))
 

@@ -134,7 +134,7 @@ def tags_at(connection: Connection, document: str, start: int) -> list[StoredTag
     rows = connection.execute(
         query.where(words.c.sentence_id.in_(ids), words.c.start_char == start)
     )
-    return [StoredTag(*row) for row in rows]
+    return list(map(StoredTag._make, rows))
 
 
 def saved_blocks_with(

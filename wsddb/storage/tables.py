@@ -323,16 +323,6 @@ word_vectors = Table(
     of_word(),
 )
 
-sense_vectors = Table(
-    "sense_vectors",
-    metadata,
-    key("encoder", Name),
-    key("sense_id", Integer, ForeignKey("senses.id")),
-    required("total", LargeBinary),
-    required("count", BigInteger),
-    CheckConstraint("count > 0", name="positive"),
-)
-
 
 SMALL_COUNT = 1024
 """`logarithms` always holds the counts up to this, and larger ones while they are in use."""
