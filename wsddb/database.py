@@ -33,6 +33,11 @@ from wsddb.lexicons.reading import LexiconFile
 from wsddb.lexicons.vectors import add_missing_vectors
 from wsddb.locations import default_database, named_database
 from wsddb.progress import SILENT, Progress
+from wsddb.query import INDUCED_LEXICON, induction
+from wsddb.query.comparison import CompareOptions, Comparison, compare
+from wsddb.query.concordance import Concordance, Page, concordance
+from wsddb.query.induction import Cluster, Induction
+from wsddb.query.scope import Corpora, find_target
 from wsddb.query.sketch import Sketch, SketchOptions, make_sketch
 from wsddb.query.sql import Rows, run_query
 from wsddb.resources import nltk_corpus, parser_model
@@ -406,6 +411,66 @@ class Database:
         """The taught examples, the oldest first."""
         with self.store.read() as connection:
             return documents.list_lessons(connection)
+
+    # The workbench
+
+    def concordance(
+        self,
+        word: str | None = None,
+        corpus: Corpora = None,
+        *,
+        sense: str | None = None,
+        pos: str | None = None,
+        sort: str | None = None,
+        like: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Concordance:
+        """A word's or a sense's uses in their sentences, in the text's order unless sorted."""
+        with self.store.read() as connection:
+            target = find_target(connection, word, corpus, pos, sense)
+            return concordance(connection, target, sort, like, Page(limit, offset), self.progress)
+
+    def induce(
+        self,
+        word: str,
+        corpus: Corpora = None,
+        *,
+        pos: str | None = None,
+        clusters: int | None = None,
+        cluster: int | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Induction:
+        """Cluster a word's uses. The last three arguments choose the result's `lines`."""
+        with self.store.read() as connection:
+            target, page = find_target(connection, word, corpus, pos), Page(limit, offset)
+            return induction.induce(connection, target, clusters, cluster, page, self.progress)
+
+    def adopt(
+        self,
+        cluster: Cluster,
+        definition: str,
+        *,
+        lexicon: str = INDUCED_LEXICON,
+        kind_of: str | None = None,
+    ) -> str:
+        """Make one of `induce`'s clusters a sense of a lexicon, new or not. Returns its key."""
+        encode = _prepare_encoder(self.progress)
+        with self.store.write() as connection:
+            key = induction.adopt(connection, cluster, definition, lexicon, kind_of)
+            describe_added(connection, encode, cores_to_use(self._cores), self.progress)
+            return key
+
+    def compare(
+        self, *corpora: str, limit: int | None = None, offset: int = 0, **options: Any
+    ) -> Comparison:
+        """The senses whose frequency differs most between two corpora, or `by` a metadata field.
+
+        The other options are `period`, `word`, `pos`, `min_count` and `min_confidence`.
+        """
+        with self.store.read() as connection:
+            return compare(connection, corpora, CompareOptions(**options), Page(limit, offset))
 
     # Verb senses from untagged text
 

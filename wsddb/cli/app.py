@@ -21,6 +21,7 @@ from wsddb.cli import (
     querying,
     tagging,
     verbs,
+    workbench,
 )
 from wsddb.cli.console import ConsoleLog, complain
 from wsddb.errors import WsddbError
@@ -72,6 +73,7 @@ for command in (
     *(tagging.tag, tagging.explain, tagging.evaluate),
     *(learning.init, learning.ingest, learning.forget, learning.status),
     *(querying.sql, querying.sketch, querying.serve, learning.check, learning.copy),
+    *(workbench.concordance, workbench.induce, workbench.compare),
 ):
     app.command()(command)
 app.add_typer(lexicons.commands, name="lexicon")

@@ -28,7 +28,8 @@ _STAND_IN = "\ud800" * 100
 
 # Control characters other than tab and line feed, overrides of text direction, and surrogates.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORMULA = re.compile(r"[\t\r]|\s*+(?![-+]\d+(?:\.\d+)?\Z)[-+=@]")
+# Text that only looks guarded gets an apostrophe too, so that `unguarded` is exact.
+_FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+(?![-+]\d+(?:\.\d+)?\Z)[-+=@])")
 
 
 def write_rows(
@@ -152,3 +153,8 @@ def safe_writer(out: TextIO) -> Callable[[str], object]:
 def _without_formula(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run."""
     return "'" + text if _FORMULA.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    """The text of a cell that `write_rows` wrote as CSV."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell

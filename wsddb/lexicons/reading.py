@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from wsddb.analysis.words import LONGEST_LEMMA, normalise
 from wsddb.errors import InputError, WsddbError
 from wsddb.formats.records import read_table
 from wsddb.formats.sources import file_source
+from wsddb.formats.text import storable
 from wsddb.lexicons.editing import NewLexicon, NewSense, lexicon_name
 from wsddb.lexicons.examples import mark
 from wsddb.lexicons.inventory import MOST_SYNSETS, Inventory, load_vocabulary
@@ -62,6 +63,18 @@ class LexiconFile:
         return NewLexicon(self.name, table.finish())
 
 
+def read_rows(connection: Connection, name: str, rows: Iterable[dict[str, str]]) -> NewLexicon:
+    """Senses to add to a lexicon that may have some already, from rows as its file would have."""
+    table, blank = _Table(connection, name), dict.fromkeys(COLUMNS[1], "")
+    table.keys.update(lexicons.keys_with(connection, f"%{name}:"))
+    try:
+        for row in rows:
+            table.add(blank | {name: " ".join(storable(row[name]).split()) for name in row})
+    except ValueError as error:
+        raise WsddbError(str(error)) from None
+    return NewLexicon(name, table.finish())
+
+
 class _Table:
     """Rows that agree in lemma, part of speech and definition are one sense."""
 
@@ -69,7 +82,7 @@ class _Table:
         self._connection, self._name = connection, name
         self._vocabulary = load_vocabulary(connection)
         self.senses: dict[tuple[str, str, str], NewSense] = {}
-        self._keys: set[str] = set()
+        self.keys: set[str] = set()
         self._numbers: Counter[tuple[str, str]] = Counter()
 
     def add(self, row: dict[str, str]) -> None:
@@ -107,9 +120,9 @@ class _Table:
         for sense in self.senses.values():
             keys = (f"{sense.lemma}%{self._name}:{sense.pos}:{n}" for n in count(1))
             keys = (re.sub("[,;|=]", "_", key) for key in keys)
-            sense.key = sense.key or next(key for key in keys if key not in self._keys)
+            sense.key = sense.key or next(key for key in keys if key not in self.keys)
             sense.share = sense.share or USUAL_SHARE
-            self._keys.add(sense.key)
+            self.keys.add(sense.key)
         return list(self.senses.values())
 
     def _key(self, text: str, sense: NewSense) -> str:
@@ -117,9 +130,9 @@ class _Table:
         if not _KEY.fullmatch(key):
             raise ValueError(f"a key has at most {LONGEST_KEY} characters, and no space or , ; | =")
         is_stored = lexicons.sense_ids(connection, [key]) or lexicons.synset_ids(connection, [key])
-        if is_stored or (key in self._keys and key != sense.key):
+        if is_stored or (key in self.keys and key != sense.key):
             raise ValueError(f"the key {text!r} belongs to another sense")
-        self._keys.add(key)
+        self.keys.add(key)
         return key
 
     def _kind_of(self, text: str, sense: NewSense) -> str:

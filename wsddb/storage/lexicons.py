@@ -194,6 +194,12 @@ def sense_ids(connection: Connection, keys: Sequence[str]) -> dict[str, int]:
     return found | dict(bulk.select_in(connection, query, lexicon_keys.c.sense_key, others))
 
 
+def keys_with(connection: Connection, text: str) -> list[str]:
+    """The sense keys that hold this text."""
+    holds_it = senses.c.sense_key.contains(text, autoescape=True)
+    return list(connection.scalars(select(senses.c.sense_key).where(holds_it)))
+
+
 def synset_ids(connection: Connection, names: Sequence[str]) -> dict[str, int]:
     return dict(
         bulk.select_in(connection, select(synsets.c.name, synsets.c.id), synsets.c.name, names)

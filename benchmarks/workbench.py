@@ -1,0 +1,153 @@
+"""Measure the workbench. Each part adds corpora to the database, so give it a copy.
+
+python benchmarks/workbench.py purity DATABASE
+python benchmarks/workbench.py speed DATABASE SAVED_CORPUS...
+python benchmarks/workbench.py fit DATABASE
+python benchmarks/workbench.py cues DATABASE
+"""
+
+import argparse
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from functools import partial
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from sqlalchemy import text
+
+import wsddb
+from wsddb.formats import write_rows
+from wsddb.learn.nltk_corpora import senseval_tokens
+from wsddb.resources import open_nltk_corpus
+from wsddb.storage import bulk, documents, tables
+
+SENSEVAL = {"hard": "a", "interest": "n", "line": "n", "serve": "v"}
+LARGE, LARGE_WORDS = "replicated", 10_000_000
+TIMED_WORDS = ("bank", "market", "make", "be")
+PAGE = 50
+
+
+def purity_of(pairs):
+    """The share of uses that have the commonest label of their cluster."""
+    labels = defaultdict(Counter)
+    for cluster, label in pairs:
+        labels[cluster][label] += 1
+    return sum(max(some.values()) for some in labels.values()) / len(pairs)
+
+
+def save_senseval(db, word):
+    """Save a word's instances without their labels, and give each one's label by its id."""
+    labels, parts = {}, [f'<corpus><lexelt item="{word}.{SENSEVAL[word]}">']
+    for number, instance in enumerate(open_nltk_corpus("senseval").instances(f"{word}.pos")):
+        tokens = list(map(escape, senseval_tokens(instance)))
+        tokens[instance.position] = f"<head>{tokens[instance.position]}</head>"
+        labels[id_ := f"{word}.{number}"] = instance.senses[0]
+        parts.append(f'<instance id="{id_}"><context>{" ".join(tokens)}</context></instance>')
+    if word not in [size.corpus for size in db.corpora()]:
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, f"{word}.xml")
+            file.write_text("\n".join([*parts, "</lexelt></corpus>"]), encoding="utf-8")
+            for failure in db.save_tags(file, word, wsddb.ReadOptions("senseval")).failures:
+                raise failure
+    return labels
+
+
+def purity(db, _args):
+    yield "word", "instances", "labels", "commonest label", "clusters", "purity", "seconds"
+    for word, pos in SENSEVAL.items():
+        labels = save_senseval(db, word)
+        start = time.perf_counter()
+        found = db.induce(word, word, pos=pos)
+        seconds = time.perf_counter() - start
+        # A few contexts use the word twice, and the label is then taken to hold for both.
+        pairs = [(line.cluster, labels[line.document]) for line in found.lines]
+        baseline = purity_of([(0, label) for _, label in pairs])
+        sizes = len(pairs), len(set(labels.values()))
+        yield word, *sizes, baseline, len(found), purity_of(pairs), seconds
+
+
+def replicate(db, sources):
+    """Copy saved corpora's rows, all but their relations, into one of ten million words."""
+    copied = ("sentences", "words", "word_senses", "word_vectors")
+    with db.store.write() as connection, bulk.keys_checked_last(connection, copied):
+        ids = ", ".join(str(documents.require_corpus(connection, name).id) for name in sources)
+        corpus = documents.add_corpus(connection, LARGE, automatic=True)
+        own = f"SELECT id FROM documents WHERE corpus_id IN ({ids})"
+        words, first = connection.execute(
+            text(f"SELECT SUM(word_count), MIN(id) FROM documents WHERE id IN ({own})")
+        ).one()
+        in_own = f"SELECT id FROM sentences WHERE document_id IN ({own})"
+        first_sentence = connection.scalar(text(f"SELECT MIN(id) FROM ({in_own}) AS own"))
+        for copy in range(-(-LARGE_WORDS // int(words))):
+            document = bulk.next_id(connection, tables.documents) - first
+            sentence = bulk.next_id(connection, tables.sentences) - first_sentence
+            place = {"corpus_id": str(corpus.id), "origin": f"origin || ' {copy}'"}
+            of_word = {"sentence_id": f"sentence_id + {sentence}"}, f"sentence_id IN ({in_own})"
+            for name, changed, condition in [
+                ("documents", {"id": f"id + {document}", **place}, f"id IN ({own})"),
+                (
+                    "sentences",
+                    {"id": f"id + {sentence}", "document_id": f"document_id + {document}"},
+                    f"id IN ({in_own})",
+                ),
+                *((name, *of_word) for name in copied[1:]),
+            ]:
+                table = tables.metadata.tables[name]
+                values = ", ".join(changed.get(c.name, c.name) for c in table.columns)
+                order = ", ".join(f"{name}.{c.name}" for c in table.primary_key)
+                connection.exec_driver_sql(
+                    f"INSERT INTO {name} SELECT {values} FROM {name} "
+                    f"WHERE {condition} ORDER BY {order}"
+                )
+    if not db.store.file:  # as autovacuum would within minutes
+        with db.store.read() as connection:
+            connection.rollback()
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            connection.exec_driver_sql("VACUUM ANALYZE")
+
+
+def first_page_ms(db, ask, repeats):
+    times = []
+    for _ in range(repeats):
+        with db.store.write():  # a write makes the database forget the orders that it has kept
+            pass
+        db.corpora()
+        start = time.perf_counter()
+        ask()
+        times.append(time.perf_counter() - start)
+    return round(1000 * statistics.median(times))
+
+
+def speed(db, args):
+    if LARGE not in [size.corpus for size in db.corpora()]:
+        replicate(db, args.corpora)
+    orders = [{}, *({"sort": sort} for sort in ("left", "right", "confidence", "unusual"))]
+    yield "word", "uses", "text", "left", "right", "confidence", "unusual", "like", "next page"
+    for word in TIMED_WORDS:
+        ask = partial(db.concordance, word, LARGE, limit=PAGE)
+        page = ask()
+        like = {"like": f"{page[0].left}[{page[0].text}]{page[0].right}"}
+        times = [first_page_ms(db, partial(ask, **o), args.repeats) for o in [*orders, like]]
+        start = time.perf_counter()
+        ask(**like, offset=PAGE)
+        yield word, page.total, *times, round(1000 * (time.perf_counter() - start))
+
+
+def main():
+    parts = {part.__name__: part for part in (purity, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("database", help="a path or URL")
+    parser.add_argument("corpora", nargs="*", help="for speed, the saved corpora to replicate")
+    parser.add_argument("--repeats", type=int, default=3)
+    args = parser.parse_args()
+    with wsddb.open(args.database, workers=1) as db:
+        columns, *rows = parts[args.part](db, args)
+    write_rows(columns, rows, "table", sys.stdout)
+
+
+if __name__ == "__main__":
+    main()
