@@ -2,8 +2,8 @@
 
 python benchmarks/workbench.py purity DATABASE
 python benchmarks/workbench.py speed DATABASE SAVED_CORPUS...
-python benchmarks/workbench.py fit DATABASE
-python benchmarks/workbench.py cues DATABASE
+python benchmarks/workbench.py fit DATABASE SAVED_CORPUS...
+python benchmarks/workbench.py cues DATABASE SAVED_CORPUS...
 """
 
 import argparse
@@ -21,8 +21,19 @@ from sqlalchemy import text
 import wsddb
 from wsddb.formats import write_rows
 from wsddb.learn.nltk_corpora import senseval_tokens
+from wsddb.progress import SILENT
+from wsddb.query.induction import FITS, known_senses, partition
+from wsddb.query.scope import find_target
 from wsddb.resources import open_nltk_corpus
-from wsddb.storage import bulk, documents, tables
+from wsddb.storage import bulk, documents, tables, uses
+from wsddb.storage.sentences import sentences_by_id
+from wsddb.storage.verb_clusters import VerbSet
+from wsddb.verbs.associations import Associations
+from wsddb.verbs.cluster_cues import cues_from_clusters
+from wsddb.verbs.clustering import find_senses
+from wsddb.verbs.contexts import Occurrence
+from wsddb.verbs.cues import LIGHT_VERBS, propose_cues
+from wsddb.verbs.rules import Rules
 
 SENSEVAL = {"hard": "a", "interest": "n", "line": "n", "serve": "v"}
 LARGE, LARGE_WORDS = "replicated", 10_000_000
@@ -136,12 +147,80 @@ def speed(db, args):
         yield word, page.total, *times, round(1000 * (time.perf_counter() - start))
 
 
+def ambiguous_words(db, corpora, pos, most):
+    """The commonest in the corpora of those whose commonest saved tag has under 80% of uses."""
+    tags = defaultdict(Counter)
+    for corpus in corpora:
+        query = "SELECT lemma, sense_key, count FROM v_corpus_senses WHERE corpus = :c AND pos = :p"
+        for lemma, key, count in db.sql(query, c=corpus, p=pos):
+            tags[lemma][key] += count
+    mixed = [
+        w for w, n in tags.items() if max(n.values()) < 0.8 * n.total() and w not in LIGHT_VERBS
+    ]
+    return sorted(mixed, key=lambda word: (-tags[word].total(), word))[:most]
+
+
+def fit(db, args):
+    """Whether a cluster is called new: as things are, and with its sense's group hidden."""
+    rows = []
+    for pos in "nv":
+        for word in ambiguous_words(db, args.corpora, pos, 50):
+            found = db.induce(word, args.corpora, pos=pos)
+            with db.store.read() as connection:
+                scope = find_target(connection, word, args.corpora, pos).scope
+                centroids = partition(connection, scope, None, SILENT).centroids
+                senses, vectors = known_senses(connection, scope.lemma, SILENT)
+            for cluster, centroid in zip(found, centroids, strict=True):
+                tags = Counter(x.sense_key for x in found.lines if x.cluster == cluster.number)
+                key, times = tags.most_common(1)[0]
+                if key not in (None, "none") and times >= 0.7 * cluster.size:
+                    group = next(sense.group for sense in senses if sense.key == key)
+                    rivals = [
+                        vector @ centroid
+                        for sense, vector in zip(senses, vectors, strict=True)
+                        if sense.group != group and sense.pos == pos
+                    ]
+                    rows.append((cluster.is_new, max(rivals, default=0) < FITS))
+    yield "clusters", "called new", "called new without their sense"
+    yield len(rows), *(sum(column) / len(rows) for column in zip(*rows, strict=True))
+
+
+def cues(db, args):
+    """The purity of the 1999 method's tags against the saved ones, by where the cues came from."""
+    yield "verb", "commonest tag", "cues from nouns", "purity", "cues from clusters", "purity"
+    rows, corpora = [], tuple(args.corpora)
+    for verb in ambiguous_words(db, corpora, "v", 20):
+        with db.store.read() as connection:
+            associations = Associations(connection, corpora=corpora)
+            scope = find_target(connection, verb, corpora, "v").scope._replace(lemma=verb)
+            places = uses.places(connection, scope, False, None, 0)
+            tags, sentences = uses.at(connection, scope, places), [id_ for id_, _ in places]
+            keys = [tags[place].sense_key for place in places]
+            by_id = sentences_by_id(connection, sentences)
+            occurrences = [Occurrence(by_id[id_], position) for id_, position in places]
+            row = [verb, baseline := purity_of([(0, key) for key in keys])]
+            for proposed in (
+                propose_cues(associations, verb),
+                cues_from_clusters(associations, verb, SILENT),
+            ):
+                score = baseline
+                if len(proposed) > 1:
+                    clusters = find_senses(associations, VerbSet(verb, tuple(proposed)))
+                    choices = Rules(associations).make("grown", clusters).choose(occurrences)
+                    score = purity_of([(c.sense, k) for c, k in zip(choices, keys, strict=True)])
+                row += [" ".join(proposed), score]
+        rows.append(row)
+    yield from rows
+    columns = list(zip(*rows, strict=True))
+    yield "mean", *(statistics.mean(c) if i % 2 == 0 else "" for i, c in enumerate(columns[1:]))
+
+
 def main():
-    parts = {part.__name__: part for part in (purity, speed)}
+    parts = {part.__name__: part for part in (purity, speed, fit, cues)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("database", help="a path or URL")
-    parser.add_argument("corpora", nargs="*", help="for speed, the saved corpora to replicate")
+    parser.add_argument("corpora", nargs="*", help="saved with the default method")
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     with wsddb.open(args.database, workers=1) as db:

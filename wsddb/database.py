@@ -286,6 +286,7 @@ class Database:
         ) as saved:
             write(chain(saved))  # which `write` cannot close
             deque(saved, maxlen=0)
+        verb_senses.refresh_clusters(self.store, self.progress)
         return changes.report
 
     def teach(self, text: Text, word: str | int, sense_key: str, *, corpus: str = TAUGHT) -> Lesson:
@@ -478,11 +479,13 @@ class Database:
         self, verb: str, cues: Iterable[str] = (), **options: Any
     ) -> verb_senses.Verb:
         """Find and store a sense of the verb for each cue. Without cues, some are proposed."""
-        return verb_senses.cluster(self.store, verb, cues, **options)
+        return verb_senses.cluster(self.store, verb, cues, progress=self.progress, **options)
 
-    def verbs_group(self, verbs: Iterable[str], *, min_count: int | None = None) -> list[Group]:
+    def verbs_group(
+        self, verbs: Iterable[str], *, min_count: int | None = None, corpus: Corpora = None
+    ) -> list[Group]:
         """The overlapping clusters of some verbs, the tightest first."""
-        return verb_senses.group(self.store, verbs, min_count=min_count)
+        return verb_senses.group(self.store, verbs, min_count=min_count, corpus=corpus)
 
     def verbs_show(self, verbs: Iterable[str] = (), *, examples: int = 2) -> list[verb_senses.Verb]:
         """The stored senses of these verbs, or of all."""

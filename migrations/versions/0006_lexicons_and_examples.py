@@ -61,6 +61,7 @@ def upgrade() -> None:
         ("senses", sa.Column("group_id", sa.Integer())),
         ("documents", sa.Column("fingerprint", NAME, nullable=False, server_default="")),
         ("word_senses", sa.Column("confidence", sa.Double())),
+        ("verb_sets", sa.Column("corpora", sa.Text(), nullable=False, server_default="[]")),
     ]:
         op.add_column(table, column)
     op.create_index("ix_documents_digest", "documents", ["digest"])

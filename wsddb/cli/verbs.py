@@ -27,6 +27,9 @@ MinCount = Annotated[
         min=1, max=10**9, help="Ignore rarer verb-noun pairs. Default: 1 to 3, by corpus size."
     ),
 ]
+Corpus = Annotated[
+    list[str] | None, typer.Option(help="Also read this saved corpus; may be repeated.")
+]
 Nouns = Annotated[int, typer.Option(min=0, help="Nouns to list for each cluster.")]
 Examples = Annotated[int, typer.Option(min=0, help="Sentences to show for each sense.")]
 
@@ -38,6 +41,7 @@ def cluster(
         list[str] | None, typer.Argument(help="A similar verb for each sense. Default: proposed.")
     ] = None,
     weights: Annotated[bool, typer.Option(help="Learn term weights if the split fails.")] = True,
+    corpus: Corpus = None,
     min_count: MinCount = None,
     nouns: Nouns = 12,
     examples: Examples = 2,
@@ -52,6 +56,7 @@ def cluster(
             learn_weights=weights,
             min_count=min_count,
             examples=examples,
+            corpus=corpus,
         )
     if not cues:
         say(f"Cues: {', '.join(found.cues)}.")
@@ -61,6 +66,7 @@ def cluster(
 @commands.command()
 def group(
     verbs: Annotated[list[str], typer.Argument(help="Two or more verbs.")],
+    corpus: Corpus = None,
     min_count: MinCount = None,
     nouns: Nouns = 8,
     to: o.RowsTo = "table",
@@ -68,7 +74,7 @@ def group(
 ) -> None:
     """List the overlapping clusters of some verbs, the tightest first."""
     with o.open_database(db) as database:
-        groups = database.verbs_group(verbs, min_count=min_count)
+        groups = database.verbs_group(verbs, min_count=min_count, corpus=corpus)
     rows = [(g.deviation, listed(g.members, to), listed(g.nouns[:nouns], to)) for g in groups]
     write_rows(("deviation", "verbs", "nouns"), rows, to, sys.stdout)
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from wsddb.lexicons.examples import example_vectors, mark
 from wsddb.lexicons.inventory import load_vocabulary
 from wsddb.progress import Progress
 from wsddb.query import SORTS
+from wsddb.query.recent import remembered
 from wsddb.query.scope import Target, multiwords
 from wsddb.query.vectors import ready_encoder, sample, use_vectors
-from wsddb.storage import Connection, cached, revision, uses
+from wsddb.storage import Connection, uses
 from wsddb.storage.documents import Place
 from wsddb.storage.uses import Scope
 
@@ -25,9 +26,6 @@ COLUMNS = ("document", "start", "left", "text", "right", "sense_key", "confidenc
 NEIGHBOURS, REFERENCE_USES = 5, 400
 """A use is unusual as far as it is unlike its few nearest among a sample of the others."""
 USES_AT_ONCE = 10_000
-RESULTS_KEPT = 8
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,20 +140,6 @@ def read_lines(
             next(numbers, None),
             dict(metadata[use.document_id]),
         )
-
-
-def remembered(connection: Connection, key: Hashable, make: Callable[[], T]) -> T:
-    """Keep the last few results until the database changes, so that later pages are quick."""
-    recent = cached(connection, _no_results, revision(connection))
-    result: T = recent.get(key) or make()
-    recent[key] = result
-    for old in list(recent)[:-RESULTS_KEPT]:
-        recent.pop(old, None)  # another thread may have been first
-    return result
-
-
-def _no_results(_connection: Connection) -> dict[Hashable, Any]:
-    return {}
 
 
 def _rank(

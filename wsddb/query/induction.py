@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,8 +20,9 @@ from wsddb.lexicons.reading import LONGEST_TEXT, read_rows
 from wsddb.lexicons.written import MODERN
 from wsddb.progress import Progress
 from wsddb.query import MOST_CLUSTERS
-from wsddb.query.concordance import Concordance, Line, Page, read_lines, remembered
+from wsddb.query.concordance import Concordance, Line, Page, read_lines
 from wsddb.query.keyness import log_likelihood
+from wsddb.query.recent import remembered
 from wsddb.query.scope import Target, multiwords
 from wsddb.query.vectors import ready_encoder, sample, use_vectors
 from wsddb.storage import Connection, lexicons, uses
@@ -34,8 +35,10 @@ WARD_USES = 2000
 CHANCE_GAIN, GAIN_PER_USE = 0.7, 0.005
 """A split must lower the sum of squares by what chance would, and by so much for each use."""
 REFINEMENTS = 10
-FITS = 0.75
+FITS = 0.72
 """The cosine with a cluster's centroid from which a known sense is taken to cover it."""
+TAGS_WORTH = 0.1
+"""Among senses that fit, what it adds to one's cosine if all typical lines are tagged with it."""
 
 WINDOW, COLLOCATES, COLLOCATE_USES = 5, 10, 5000
 TYPICAL_LINES = 20
@@ -60,7 +63,7 @@ class Cluster:
     typical: tuple[Line, ...]
     """Different sentences, the nearest to the centroid first."""
     sense_key: str | None
-    """The nearest known sense, unless the word has none."""
+    """The nearest known sense, unless the word has none in that part of speech."""
     definition: str | None
     similarity: float | None
     is_new: bool
@@ -177,14 +180,13 @@ def _describe(
             distinct.setdefault((line.left, line.right), line)
         typical = tuple(distinct.values())[:TYPICAL_LINES]
         pos = Counter(line.pos for line in typical).most_common(1)[0][0]
-        similarity, nearest = max(
-            (
-                (round(float(vector @ found.centroids[label]), 3), sense)
-                for sense, vector in zip(senses, known, strict=True)
-            ),
-            key=lambda pair: pair[0],
-            default=(None, None),
-        )
+        cosines = {
+            sense: round(float(vector @ found.centroids[label]), 3)
+            for sense, vector in zip(senses, known, strict=True)
+            if sense.pos == pos
+        }
+        nearest = _nearest(cosines, typical)
+        similarity = cosines[nearest] if nearest else None
         key, definition = (nearest.key, nearest.definition) if nearest else (None, None)
         size, share = len(rows), round(len(rows) / len(found.places), 4)
         clusters.append(
@@ -194,6 +196,18 @@ def _describe(
             )
         )
     return clusters
+
+
+def _nearest(
+    cosines: dict[lexicons.Sense, float], typical: Sequence[Line]
+) -> lexicons.Sense | None:
+    tags = Counter(line.sense_key for line in typical)
+
+    def score(sense: lexicons.Sense) -> float:
+        agreement = tags[sense.key] / len(typical) if cosines[sense] >= FITS else 0
+        return cosines[sense] + TAGS_WORTH * agreement
+
+    return max(cosines, key=score, default=None)
 
 
 def known_senses(

@@ -18,6 +18,7 @@ from wsddb.storage.tables import (
     cooccurrence_counts,
     lemma_counts,
     logarithms,
+    metadata,
     total_counts,
 )
 
@@ -63,6 +64,14 @@ def update_logarithms(connection: Connection) -> None:
     rows = [(count, math.log2(count)) for count in in_use]
     connection.execute(delete(logarithms).where(logarithms.c.count > SMALL_COUNT))
     bulk.insert(connection, logarithms, rows)
+
+
+def stored_tally(connection: Connection) -> TextTally:
+    tally = TextTally()
+    for name, counter in tally.by_table():
+        rows = connection.execute(select(metadata.tables[name]))
+        counter.update({tuple(key): count for *key, count in rows})
+    return tally
 
 
 def word_count(connection: Connection) -> int:

@@ -374,6 +374,7 @@ verb_sets = Table(
     required("alpha", Double),
     required("beta", Double),
     required("corpus_digest", Name),
+    required("corpora", Text, server_default="[]"),  # the saved ones that it reads, as JSON
 )
 
 verb_senses = clustered(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -22,6 +23,8 @@ class VerbSet(NamedTuple):
     learn_weights: bool = True
     min_count: int | None = None
     """How often a pair must be seen. By default it follows the corpus's size."""
+    corpora: tuple[str, ...] = ()
+    """Saved corpora to read as well as the ingested text."""
 
 
 class Outcome(StrEnum):
@@ -61,9 +64,13 @@ class StoredVerb:
 def verb_sets_by_digest(connection: Connection) -> dict[VerbSet, str]:
     """The stored sets, each with the digest of the corpus that it was last clustered on."""
     return {
-        VerbSet(row.verb, tuple(row.cues.split()), row.learn_weights, row.min_count): (
-            row.corpus_digest
-        )
+        VerbSet(
+            row.verb,
+            tuple(row.cues.split()),
+            row.learn_weights,
+            row.min_count,
+            tuple(json.loads(row.corpora)),
+        ): (row.corpus_digest)
         for row in connection.execute(select(verb_sets).order_by(verb_sets.c.verb))
     }
 
@@ -84,10 +91,11 @@ def load(connection: Connection, verb_set: VerbSet) -> StoredVerb:
 
 def save(connection: Connection, clusters: StoredVerb, corpus_digest: str) -> None:
     """Replace whatever is stored for the verb."""
-    verb, cues, *settings = clusters.verb_set
+    verb, cues, *settings, corpora = clusters.verb_set
     remove(connection, verb)
-    learned = clusters.outcome.value, clusters.alpha, clusters.beta
-    bulk.insert(connection, verb_sets, [(verb, " ".join(cues), *settings, *learned, corpus_digest)])
+    learned = clusters.outcome.value, clusters.alpha, clusters.beta, corpus_digest
+    row = verb, " ".join(cues), *settings, *learned, json.dumps(corpora)
+    bulk.insert(connection, verb_sets, [row])
     senses = [(verb, s.number, s.cue, s.deviation, s.sense_id) for s in clusters.senses]
     bulk.insert(connection, verb_senses, senses)
     nouns = [(verb, sense.number, *noun) for sense in clusters.senses for noun in sense.nouns]

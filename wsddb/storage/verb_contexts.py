@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from wsddb.storage import bulk
-from wsddb.storage.documents import Place
+from wsddb.storage.documents import Place, StoredDocument
 from wsddb.storage.lexicons import WORDNET
 from wsddb.storage.tables import (
     corpora,
@@ -39,22 +39,42 @@ class VerbEntry(NamedTuple):
     definition: str
 
 
-def corpus_digest(connection: Connection) -> str:
-    """A hash that changes whenever the counted text does."""
-    query = select(bulk.joined(documents.c.digest)).join(corpora).where(~corpora.c.automatic)
+def _is_saved(names: Sequence[str]) -> Any:
+    """In one of these corpora of saved tags, and not ingested as well."""
+    other, its_corpus = documents.alias(), corpora.alias()
+    is_ingested = exists().where(
+        other.c.digest == documents.c.digest,
+        its_corpus.c.id == other.c.corpus_id,
+        ~its_corpus.c.automatic,
+    )
+    return corpora.c.automatic & corpora.c.name.in_(names) & ~is_ingested
+
+
+def _is_read(saved: Sequence[str]) -> Any:
+    return ~corpora.c.automatic | _is_saved(saved) if saved else ~corpora.c.automatic
+
+
+def saved_documents(connection: Connection, names: Sequence[str]) -> list[StoredDocument]:
+    rows = connection.execute(select(documents).join(corpora).where(_is_saved(names)))
+    return list(map(StoredDocument._make, rows))
+
+
+def corpus_digest(connection: Connection, saved: Sequence[str] = ()) -> str:
+    """A hash that changes whenever the counted text does, or that of these saved corpora."""
+    query = select(bulk.joined(documents.c.digest)).join(corpora).where(_is_read(saved))
     digests = (connection.scalar(query) or "").split(bulk.SEPARATOR)
     return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
 
 
-def places(connection: Connection, verb: str, most: int) -> list[Place]:
-    """Where a verb stands in the counted text.
+def places(connection: Connection, verb: str, most: int, saved: Sequence[str] = ()) -> list[Place]:
+    """Where a verb stands in the counted text, and in these saved corpora.
 
     The sample, and its order, do not depend on the order in which documents were ingested.
     """
     query = (
         select(words.c.sentence_id, words.c.position)
         .select_from(words.join(sentences).join(documents).join(corpora))
-        .where(words.c.lemma == verb, words.c.pos == "v", ~corpora.c.automatic)
+        .where(words.c.lemma == verb, words.c.pos == "v", _is_read(saved))
         .where(documents.c.id.not_in(select(repeated_documents)))
         .order_by(documents.c.digest, sentences.c.position, words.c.position)
     )

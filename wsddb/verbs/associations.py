@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.storage import Connection, cooccurrences
+from wsddb.storage import Connection
+from wsddb.verbs.counts import counts_of
 from wsddb.verbs.overlap import STRONG_MU
 
 MIN_COUNTS = ((2_000_000, 3), (200_000, 2), (0, 1))
@@ -28,16 +29,19 @@ class Links(NamedTuple):
 
 
 class Associations:
-    """`merged` names pseudo-verbs, each of which stands for several real verbs."""
+    """`merged` names pseudo-verbs, each of which stands for several real verbs. `corpora` names
+    saved corpora to read as well as the ingested text."""
 
     def __init__(
         self,
         connection: Connection,
         min_count: int | None = None,
         merged: Mapping[str, Sequence[str]] | None = None,
+        corpora: tuple[str, ...] = (),
     ) -> None:
-        self.connection = connection
-        self.words = cooccurrences.word_count(connection)
+        self.connection, self.corpora = connection, corpora
+        self.counts = counts_of(connection, corpora)
+        self.words = self.counts.words
         self.min_count = min_count or next(n for size, n in MIN_COUNTS if self.words >= size)
         self._merged = merged or {}
         self._mu: dict[str, dict[str, float]] = {}
@@ -46,7 +50,7 @@ class Associations:
         return self._merged.get(verb, [verb])
 
     def count(self, verb: str) -> int:
-        return sum(cooccurrences.verb_counts(self.connection, self.real_verbs(verb)).values())
+        return sum(self.counts.verb_counts(self.real_verbs(verb)).values())
 
     def mu(self, verb: str) -> dict[str, float]:
         """The verb's MI with each noun that it was seen with often enough."""
@@ -54,7 +58,7 @@ class Associations:
             if verb in self._merged:
                 self._mu[verb] = self._merged_mu(verb)
             else:
-                partners = cooccurrences.nouns_of_verb(self.connection, verb, self.min_count)
+                partners = self.counts.nouns_of_verb(verb, self.min_count)
                 self._mu[verb] = {partner.noun: partner.mi for partner in partners}
         return self._mu[verb]
 
@@ -82,7 +86,7 @@ class Associations:
 
     @cached_property
     def links(self) -> Links:
-        pairs = sorted(cooccurrences.all_pairs(self.connection, self.min_count))
+        pairs = sorted(self.counts.all_pairs(self.min_count))
         verbs: dict[str, int] = {}
         nouns: dict[str, int] = {}
         return Links(
@@ -96,7 +100,7 @@ class Associations:
     def _merged_mu(self, verb: str) -> dict[str, float]:
         times: Counter[tuple[str, int]] = Counter()
         for part in self._merged[verb]:
-            for partner in cooccurrences.nouns_of_verb(self.connection, part):
+            for partner in self.counts.nouns_of_verb(part):
                 times[partner.noun, partner.noun_count] += partner.times
         verb_count = self.count(verb)
         return {

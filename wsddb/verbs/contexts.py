@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -59,8 +59,10 @@ class _Noun(NamedTuple):
     typical_verbs: list[str]
 
 
-def stored_occurrences(connection: Connection, verb: str, most: int) -> list[Occurrence]:
-    places = verb_contexts.places(connection, verb, most)
+def stored_occurrences(
+    connection: Connection, verb: str, most: int, saved: Sequence[str] = ()
+) -> list[Occurrence]:
+    places = verb_contexts.places(connection, verb, most, saved)
     sentences = sentences_by_id(connection, sorted({id_ for id_, _ in places}))
     return [Occurrence(sentences[id_], position, id_) for id_, position in places]
 

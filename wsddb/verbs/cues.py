@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from wsddb.storage import cooccurrences
 from wsddb.storage.verb_contexts import VerbEntry
 from wsddb.verbs.associations import Associations
 from wsddb.verbs.neighbours import Neighbourhood
@@ -51,7 +50,7 @@ def propose_cues(
     Each is the verb that best accounts for the nouns and WordNet senses that are still unclaimed.
     """
     closeness = Neighbourhood(associations.connection, verb).closeness
-    counts = cooccurrences.verb_counts(associations.connection)
+    counts = associations.counts.verb_counts()
     enough = 10 * associations.min_count**2  # a cue must itself be well attested
     unclaimed, claimed_senses = dict(associations.mu(verb)), set[VerbEntry]()
     cues: list[str] = []
@@ -86,7 +85,7 @@ def propose_cues(
 def relatives(associations: Associations, cue: str, avoid: Collection[str]) -> list[str]:
     """The verbs nearest to a cue's common senses, whose sentences can eke out its own."""
     closeness = Neighbourhood(associations.connection, cue).closeness
-    counts = cooccurrences.verb_counts(associations.connection, sorted(closeness))
+    counts = associations.counts.verb_counts(sorted(closeness))
     cosines = likeness(associations, associations.mu(cue))
     scores = {
         verb: max(score / sense.number for sense, score in closeness[verb].items())

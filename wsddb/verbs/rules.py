@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -125,18 +125,20 @@ class Rules:
         if check_rule(name) == "published":
             senses = clusters.senses
             return PublishedRule({n.noun: n.weight for n in sense.nouns} for sense in senses)
-        connection = self._associations.connection
         verbs = self._associations.real_verbs(clusters.verb_set.verb)
-        own = [o for v in verbs for o in stored_occurrences(connection, v, MOST_OWN_SENTENCES)]
+        own = [o for v in verbs for o in self._read(v, MOST_OWN_SENTENCES)]
         cues = clusters.verb_set.cues
         seeds = [self._seed(cue, avoid={*verbs, *cues}) for cue in cues]
         return GrownRule(self._reader, own, seeds, frozenset(verbs))
 
     def _seed(self, cue: str, avoid: Collection[str]) -> Seed:
-        read = partial(stored_occurrences, self._associations.connection)
         others = relatives(self._associations, cue, avoid)
-        borrowed = [o for other in others for o in read(other, MOST_BORROWED_SENTENCES)]
-        return Seed(read(cue, MOST_CUE_SENTENCES), borrowed)
+        borrowed = [o for other in others for o in self._read(other, MOST_BORROWED_SENTENCES)]
+        return Seed(self._read(cue, MOST_CUE_SENTENCES), borrowed)
+
+    def _read(self, verb: str, most: int) -> list[Occurrence]:
+        associations = self._associations
+        return stored_occurrences(associations.connection, verb, most, associations.corpora)
 
     @cached_property
     def _reader(self) -> FeatureReader:

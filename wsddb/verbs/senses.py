@@ -7,11 +7,13 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from wsddb.lexicons.inventory import load_vocabulary
-from wsddb.progress import Progress
+from wsddb.progress import SILENT, Progress
+from wsddb.query.scope import Corpora, find_corpora
 from wsddb.storage import Connection, Store, lexicons, verb_clusters, verb_contexts
 from wsddb.storage.verb_clusters import Noun, Outcome, StoredVerb, VerbSet
 from wsddb.verbs import VerbError, lemmas
 from wsddb.verbs.associations import Associations
+from wsddb.verbs.cluster_cues import cues_from_clusters
 from wsddb.verbs.clustering import Group, find_groups, find_senses, too_rare
 from wsddb.verbs.contexts import stored_occurrences
 from wsddb.verbs.cues import propose_cues
@@ -52,8 +54,13 @@ def cluster(
     learn_weights: bool = True,
     min_count: int | None = None,
     examples: int = 2,
+    corpus: Corpora = None,
+    progress: Progress = SILENT,
 ) -> Verb:
-    """Find and store a sense of the verb for each cue. Without cues, some are proposed."""
+    """Find and store a sense of the verb for each cue. Without cues, some are proposed.
+
+    A `corpus` is read even if its tags are the tagger's own, and its clusters give the proposals.
+    """
     target, *given = lemmas([verb, *lemmas(cues)]) or [""]
     if not target or len(given) == 1 or len(given) > CUE_LIMIT:
         raise VerbError(
@@ -61,28 +68,44 @@ def cluster(
             "or none to have them proposed"
         )
     with store.write() as connection:
-        associations = Associations(connection, min_count)
+        corpora = _names(connection, corpus)
+        associations = Associations(connection, min_count, corpora=corpora)
         refuse_rare(associations, [target, *given])
-        chosen = given or propose_cues(associations, target)
+        chosen = given or _propose(associations, target, progress)
         if len(chosen) < 2:
             raise VerbError(
                 f"{target} does not split: the text shows no two verbs that share different "
                 "nouns with it. Name cue verbs yourself, or ingest more text"
             )
-        found = find_senses(associations, VerbSet(target, tuple(chosen), learn_weights, min_count))
-        verb_clusters.save(connection, found, verb_contexts.corpus_digest(connection))
+        verb_set = VerbSet(target, tuple(chosen), learn_weights, min_count, corpora)
+        found = find_senses(associations, verb_set)
+        verb_clusters.save(connection, found, verb_contexts.corpus_digest(connection, corpora))
         return _describe(connection, found, examples)
 
 
-def group(store: Store, verbs: Iterable[str], *, min_count: int | None = None) -> list[Group]:
+def _propose(associations: Associations, verb: str, progress: Progress) -> list[str]:
+    if associations.corpora:
+        if len(cues := cues_from_clusters(associations, verb, progress)) >= 2:
+            return cues
+        progress.note(f"The clusters of {verb} give no two cues, so its nouns are asked instead.")
+    return propose_cues(associations, verb)
+
+
+def group(
+    store: Store, verbs: Iterable[str], *, min_count: int | None = None, corpus: Corpora = None
+) -> list[Group]:
     """The overlapping clusters of some verbs, by rising deviation. Nothing is stored."""
     names = lemmas(verbs)
     if not 2 <= len(names) <= GROUP_LIMIT:
         raise VerbError(f"name from 2 to {GROUP_LIMIT} different verbs")
     with store.read() as connection:
-        associations = Associations(connection, min_count)
+        associations = Associations(connection, min_count, corpora=_names(connection, corpus))
         refuse_rare(associations, names)
         return find_groups(associations, names)
+
+
+def _names(connection: Connection, corpus: Corpora) -> tuple[str, ...]:
+    return tuple(sorted(found.name for found in find_corpora(connection, corpus)))
 
 
 def show(store: Store, verbs: Iterable[str] = (), *, examples: int = 2) -> list[Verb]:
@@ -141,7 +164,8 @@ def _describe(connection: Connection, clusters: StoredVerb, examples: int) -> Ve
 
 def _examples(connection: Connection, clusters: StoredVerb) -> dict[int, list[str]]:
     """For each sense, the sentences whose nouns point most clearly to its cue."""
-    occurrences = stored_occurrences(connection, clusters.verb_set.verb, SENTENCES_TO_SEARCH)
+    verb, *_, corpora = clusters.verb_set
+    occurrences = stored_occurrences(connection, verb, SENTENCES_TO_SEARCH, corpora)
     shared = [{n.noun: n.weight * n.cue_weight for n in s.nouns} for s in clusters.senses]
     ranked = []
     for occurrence, choice in zip(
@@ -165,12 +189,14 @@ def refresh_clusters(store: Store, progress: Progress) -> None:
         if not _stale(connection):
             return
     with store.write() as connection:
-        stale, digest = _stale(connection), verb_contexts.corpus_digest(connection)
+        stale = _stale(connection)
         associations = cache(partial(Associations, connection))
         with progress.task("Clustering verbs", len(stale), "verbs") as advance:
-            for verb_set in stale:
+            for verb_set, digest in stale.items():
                 before = verb_clusters.load(connection, verb_set).outcome
-                clusters = find_senses(associations(verb_set.min_count), verb_set)
+                clusters = find_senses(
+                    associations(verb_set.min_count, corpora=verb_set.corpora), verb_set
+                )
                 verb_clusters.save(connection, clusters, digest)
                 if clusters.outcome != before:
                     progress.note(f"The verb {verb_set.verb}: {clusters.outcome} (was: {before}).")
@@ -184,7 +210,7 @@ def current_clusters(connection: Connection, verbs: Collection[str] = ()) -> lis
     """
     stale = _stale(connection)
     return [
-        find_senses(Associations(connection, verb_set.min_count), verb_set)
+        find_senses(Associations(connection, verb_set.min_count, None, verb_set.corpora), verb_set)
         if verb_set in stale
         else verb_clusters.load(connection, verb_set)
         for verb_set in verb_clusters.verb_sets_by_digest(connection)
@@ -192,7 +218,11 @@ def current_clusters(connection: Connection, verbs: Collection[str] = ()) -> lis
     ]
 
 
-def _stale(connection: Connection) -> list[VerbSet]:
-    stored = verb_clusters.verb_sets_by_digest(connection)
-    digest = verb_contexts.corpus_digest(connection) if stored else ""
-    return [verb_set for verb_set, seen in stored.items() if seen != digest]
+def _stale(connection: Connection) -> dict[VerbSet, str]:
+    """The sets that were last clustered on other text, each with the digest of its text now."""
+    digest = cache(partial(verb_contexts.corpus_digest, connection))
+    return {
+        verb_set: digest(verb_set.corpora)
+        for verb_set, seen in verb_clusters.verb_sets_by_digest(connection).items()
+        if seen != digest(verb_set.corpora)
+    }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Generator, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from wsddb.document import Block, Word
@@ -50,7 +51,7 @@ class VerbTagger:
         refuse_missing([verb for verb in verbs if verb not in self.clusters])
         if not self.clusters:
             raise VerbError("no verb has stored senses; run `wsddb verbs cluster VERB` first")
-        self._maker = Rules(Associations(connection))
+        self._maker = cache(lambda saved: Rules(Associations(connection, corpora=saved)))
         self._rules: dict[str, Rule] = {}
 
     def tag(self, block: Block) -> Iterator[VerbTag]:
@@ -66,7 +67,8 @@ class VerbTagger:
 
     def _tag(self, block: Block, verb: str, occurrence: Occurrence) -> Iterator[VerbTag]:
         if verb not in self._rules:
-            self._rules[verb] = self._maker.make(self._rule, self.clusters[verb])
+            maker = self._maker(self.clusters[verb].verb_set.corpora)
+            self._rules[verb] = maker.make(self._rule, self.clusters[verb])
         (choice,) = self._rules[verb].choose([occurrence])
         if choice:
             word, sense = occurrence.word, self.clusters[verb].senses[choice.sense]
