@@ -29,11 +29,11 @@ from wsddb.storage import bulk, documents, tables, uses
 from wsddb.storage.sentences import sentences_by_id
 from wsddb.storage.verb_clusters import VerbSet
 from wsddb.verbs.associations import Associations
-from wsddb.verbs.cluster_cues import cues_from_clusters
 from wsddb.verbs.clustering import find_senses
 from wsddb.verbs.contexts import Occurrence
 from wsddb.verbs.cues import LIGHT_VERBS, propose_cues
 from wsddb.verbs.rules import Rules
+from wsddb.verbs.senses import propose
 
 SENSEVAL = {"hard": "a", "interest": "n", "line": "n", "serve": "v"}
 LARGE, LARGE_WORDS = "replicated", 10_000_000
@@ -201,7 +201,7 @@ def cues(db, args):
             row = [verb, baseline := purity_of([(0, key) for key in keys])]
             for proposed in (
                 propose_cues(associations, verb),
-                cues_from_clusters(associations, verb, SILENT),
+                propose(associations, verb, SILENT),
             ):
                 score = baseline
                 if len(proposed) > 1:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 40
 NAMED_MULTIWORDS = 8
+LONGEST_NAME = 16
 NARROWEST, WIDEST = 80, 160
 
 Corpus = Annotated[list[str] | None, typer.Option(help="Use just this corpus; may be repeated.")]
@@ -222,10 +223,12 @@ def _width() -> int:
 
 def _concordance_table(found: Concordance) -> Iterator[str]:
     keys = max((len(line.sense_key or "") for line in found), default=0)
-    width = max(_width() - keys - 8, NARROWEST // 2)
+    names = min(max((len(line.document) for line in found), default=0), LONGEST_NAME)
+    width = max(_width() - names - keys - 10, NARROWEST // 2)
     for line in found:
         confidence = "" if line.confidence is None else f"{line.confidence:.2f}"
-        context = _centred(line, width).ljust(width)
+        name = " ".join(line.document.split())[-LONGEST_NAME:]
+        context = f"{name:{names}}  {_centred(line, width):{width}}"
         yield f"{context}  {line.sense_key or '':{keys}}  {confidence}".rstrip()
 
 

@@ -53,7 +53,7 @@ class Learner:
         """Append a block to the document last started."""
         block = with_short_words(block)
         self._set_senses(block)
-        encoded = tagged_vectors(block)
+        encoded = tagged_vectors(block, untagged=not self._is_training)
         if self._is_training:
             count_block(block, self._inventory, self._added)
             count_text(block, self._text_added)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
 from wsddb.document import Block
 from wsddb.encoder import encoding, preparing
 from wsddb.encoder.model import Manifest
@@ -14,6 +15,7 @@ from wsddb.storage.sentences import load_blocks
 from wsddb.storage.vectors import Sums, WordVector
 
 WORDS_PER_TRANSACTION = 20_000
+OPEN_CLASSES = frozenset(PARTS_OF_SPEECH)
 
 
 def missing_documents(connection: Connection) -> list[StoredDocument]:
@@ -57,13 +59,16 @@ def encode_document(
         first += len(block.sentences)
 
 
-def tagged_vectors(block: Block, first: int = 0) -> list[WordVector]:
-    """Of the words that have a sense, if the block is encoded. `first` numbers its sentences."""
+def tagged_vectors(block: Block, first: int = 0, untagged: bool = False) -> list[WordVector]:
+    """Of the words that have a sense, if the block is encoded. `first` numbers its sentences.
+
+    `untagged` adds the other nouns, verbs, adjectives and adverbs: new senses are found among them.
+    """
     tagged = {
         (number, position): word.senses
         for number, sentence in enumerate(block.sentences)
         for position, word in enumerate(sentence.words)
-        if word.senses and block.vectors is not None
+        if (word.senses or (untagged and word.pos in OPEN_CLASSES)) and block.vectors is not None
     }
     if not tagged:
         return []

@@ -18,7 +18,7 @@ from wsddb.query.scope import check_pos, find_corpora, find_target
 from wsddb.storage import Connection, documents, sentences
 
 MOST_PARTS = 250
-READABLE_PERIODS = 30
+READABLE_PERIODS = 36
 """Dates are put into the shortest periods of which there are no more than this."""
 WHOLE_VALUE = 1000
 
@@ -79,13 +79,13 @@ class Comparison(list[Difference]):
 def compare(
     connection: Connection, names: Sequence[str], options: CompareOptions, page: Page
 ) -> Comparison:
-    names = [corpus.name for corpus in find_corpora(connection, names)]
-    corpora, field, period = "".join(f"<{name}>" for name in names), "", None
+    sizes = _corpus_sizes(connection, names)
+    corpora, field, period = "".join(f"<{name}>" for name in sizes), "", None
     if options.by:
         field = _find_field(connection, options.by)
         sizes, period = _field_sizes(connection, field, corpora, options.period)
-    else:
-        sizes = _corpus_sizes(connection, names)
+    elif not len(names) == len(sizes) == 2:
+        raise WsddbError("name two different corpora to compare, or a metadata field to go by")
     pos = check_pos(options.pos)
     rows = sentences.rows_of(
         connection,
@@ -135,13 +135,13 @@ def _tabulate(
 
 
 def _corpus_sizes(connection: Connection, names: Sequence[str]) -> dict[str, int]:
-    if len(names) != 2:
-        raise WsddbError("name two different corpora to compare, or a metadata field to go by")
-    sizes = {size.corpus: size for size in documents.corpus_sizes(connection)}
-    for name in names:
-        if not sizes[name].tagged:
+    """The words of these corpora, or of all that have senses."""
+    sizes = {size.corpus: size.words for size in documents.corpus_sizes(connection) if size.tagged}
+    named = [corpus.name for corpus in find_corpora(connection, names)]
+    for name in named:
+        if name not in sizes:
             raise WsddbError(f"the corpus {name!r} has no senses; use `wsddb tag --save` for that")
-    return {name: sizes[name].words for name in names}
+    return {name: sizes[name] for name in named or sizes}
 
 
 def _find_field(connection: Connection, name: str) -> str:

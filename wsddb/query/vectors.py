@@ -20,8 +20,8 @@ def use_vectors(
 ) -> tuple[list[Place], np.ndarray]:
     """The places of all uses, or of a sample, and a unit vector for each.
 
-    None is stored for an untagged word, a method without the encoder, or text that the encoder
-    was trained on. Such a use is encoded in its own sentence.
+    None is stored for ingested words without a sense, for a method without the encoder, or for
+    text that the encoder was trained on. Such a use is encoded in its own sentence.
     """
     rows = uses.vectors(connection, scope, Manifest.read().identity)
     if most is not None:

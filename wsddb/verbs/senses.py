@@ -71,7 +71,7 @@ def cluster(
         corpora = _names(connection, corpus)
         associations = Associations(connection, min_count, corpora=corpora)
         refuse_rare(associations, [target, *given])
-        chosen = given or _propose(associations, target, progress)
+        chosen = given or propose(associations, target, progress)
         if len(chosen) < 2:
             raise VerbError(
                 f"{target} does not split: the text shows no two verbs that share different "
@@ -83,7 +83,7 @@ def cluster(
         return _describe(connection, found, examples)
 
 
-def _propose(associations: Associations, verb: str, progress: Progress) -> list[str]:
+def propose(associations: Associations, verb: str, progress: Progress) -> list[str]:
     if associations.corpora:
         if len(cues := cues_from_clusters(associations, verb, progress)) >= 2:
             return cues
