@@ -45,7 +45,7 @@ def test_saved_counts_add_to_ingested_ones_and_a_text_counts_once(db, tmp_path):
 
 
 def test_each_cluster_gives_a_cue(db, tmp_path):
-    shutting = "She {} the wooden {} and drew the curtains."
+    shutting = "She {} the wooden {} in the evening."
     ending = "The chairman {} the {} with a short speech of thanks."
     things, events = ["door", "window", "gate"], ["meeting", "debate", "session"]
     sentences = [

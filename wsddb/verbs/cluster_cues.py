@@ -68,7 +68,7 @@ def _candidates(associations: Associations, scope: Scope) -> dict[str, int]:
     connection, verb = associations.connection, scope.lemma
     linked = Neighbourhood(connection, verb).closeness
     closeness = {other: max(senses.values()) for other, senses in linked.items()}
-    found = {}
+    found: dict[str, int] = {}
     for scores in (closeness, likeness(associations, associations.mu(verb))):
         others = [v for v in scores if v not in LIGHT_VERBS and verb not in v.split("_")]
         counts = uses.lemma_counts(connection, scope, others)
