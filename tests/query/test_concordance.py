@@ -13,7 +13,7 @@ from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, clause, write
 from tests.support.databases import rows
 from wsddb.cli import app
 from wsddb.formats import write_rows
-from wsddb.formats.rows import unguarded
+from wsddb.formats.rows import without_guard
 
 RECORDS = [
     {"id": "a", "text": 'Owls hunt. The "old" bank - it paid,\r\nslowly.', "year": "1990"},
@@ -147,7 +147,7 @@ def test_files_hold_each_sentence_exactly(cafe, to):
     printed = run(cafe, "bank", "--corpus", "notes", "--to", to).stdout_bytes.decode()
     if to == "csv":
         table = csv.DictReader(io.StringIO(printed, newline=""))
-        lines = [{name: unguarded(cell) for name, cell in row.items()} for row in table]
+        lines = [{name: without_guard(cell) for name, cell in row.items()} for row in table]
         assert "'=Two" in printed and "' - it paid" in printed
     else:
         lines = list(map(json.loads, printed.splitlines()))
@@ -166,7 +166,7 @@ def test_files_hold_each_sentence_exactly(cafe, to):
 @given(st.text("'=-+@ \t\r\n1a,\"", max_size=6))
 def test_the_guard_against_formulas_can_be_undone(text):
     write_rows(["a", "b"], [[text, 1]], "csv", out := io.StringIO(newline=""))
-    assert unguarded(list(csv.reader(io.StringIO(out.getvalue(), newline="")))[1][0]) == text
+    assert without_guard(list(csv.reader(io.StringIO(out.getvalue(), newline="")))[1][0]) == text
 
 
 def test_the_table_centres_the_word_and_says_what_it_shows(cafe):

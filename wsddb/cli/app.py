@@ -20,6 +20,7 @@ from wsddb.cli import (
     lexicons,
     querying,
     tagging,
+    teaching,
     verbs,
     workbench,
 )
@@ -72,6 +73,7 @@ app = typer.Typer(
 for command in (
     *(tagging.tag, tagging.explain, tagging.evaluate),
     *(learning.init, learning.ingest, learning.forget, learning.status),
+    *(teaching.teach, teaching.lessons),
     *(querying.sql, querying.sketch, querying.serve, learning.check, learning.copy),
     *(workbench.concordance, workbench.induce, workbench.compare),
 ):

@@ -28,7 +28,7 @@ _STAND_IN = "\ud800" * 100
 
 # Control characters other than tab and line feed, overrides of text direction, and surrogates.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-# Text that only looks guarded gets an apostrophe too, so that `unguarded` is exact.
+# Text that only looks guarded gets an apostrophe too, so that `without_guard` is exact.
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+(?![-+]\d+(?:\.\d+)?\Z)[-+=@])")
 
 
@@ -155,6 +155,6 @@ def _without_formula(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def unguarded(cell: str) -> str:
-    """The text of a cell that `write_rows` wrote as CSV."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+def without_guard(cell: str) -> str:
+    """A cell as it was before `write_rows` put an apostrophe in front of it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
