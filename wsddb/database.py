@@ -36,6 +36,11 @@ from wsddb.lexicons.reading import LexiconFile
 from wsddb.lexicons.vectors import add_missing_vectors
 from wsddb.locations import default_database, named_database
 from wsddb.progress import SILENT, Progress
+from wsddb.query import INDUCED_LEXICON, induction
+from wsddb.query.comparison import CompareOptions, Comparison, compare
+from wsddb.query.concordance import Concordance, Page, concordance
+from wsddb.query.induction import Cluster, Induction
+from wsddb.query.scope import Corpora, find_target
 from wsddb.query.sketch import Sketch, SketchOptions, make_sketch
 from wsddb.query.sql import Rows, run_query
 from wsddb.resources import nltk_corpus, parser_model
@@ -285,6 +290,7 @@ class Database:
         ) as saved:
             write(chain(saved))  # which `write` cannot close
             deque(saved, maxlen=0)
+        verb_senses.refresh_clusters(self.store, self.progress)
         return changes.report
 
     def teach(self, text: Text, word: str | int, sense_key: str, *, corpus: str = TAUGHT) -> Lesson:
@@ -445,17 +451,79 @@ class Database:
         with self.store.read() as connection:
             return documents.list_lessons(connection)
 
+    # The workbench
+
+    def concordance(
+        self,
+        word: str | None = None,
+        corpus: Corpora = None,
+        *,
+        sense: str | None = None,
+        pos: str | None = None,
+        sort: str | None = None,
+        like: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Concordance:
+        """A word's or a sense's uses in their sentences, in the text's order unless sorted."""
+        with self.store.read() as connection:
+            target = find_target(connection, word, corpus, pos, sense)
+            return concordance(connection, target, sort, like, Page(limit, offset), self.progress)
+
+    def induce(
+        self,
+        word: str,
+        corpus: Corpora = None,
+        *,
+        pos: str | None = None,
+        clusters: int | None = None,
+        cluster: int | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Induction:
+        """Cluster a word's uses. The last three arguments choose the result's `lines`."""
+        with self.store.read() as connection:
+            target, page = find_target(connection, word, corpus, pos), Page(limit, offset)
+            return induction.induce(connection, target, clusters, cluster, page, self.progress)
+
+    def adopt(
+        self,
+        cluster: Cluster,
+        definition: str,
+        *,
+        lexicon: str = INDUCED_LEXICON,
+        kind_of: str | None = None,
+    ) -> str:
+        """Make one of `induce`'s clusters a sense of a lexicon, new or not. Returns its key."""
+        encode = _prepare_encoder(self.progress)
+        with self.store.write() as connection:
+            key = induction.adopt(connection, cluster, definition, lexicon, kind_of)
+            describe_added(connection, encode, cores_to_use(self._cores), self.progress)
+            return key
+
+    def compare(
+        self, *corpora: str, limit: int | None = None, offset: int = 0, **options: Any
+    ) -> Comparison:
+        """The senses whose frequency differs most between two corpora, or `by` a metadata field.
+
+        The other options are `period`, `word`, `pos`, `min_count` and `min_confidence`.
+        """
+        with self.store.read() as connection:
+            return compare(connection, corpora, CompareOptions(**options), Page(limit, offset))
+
     # Verb senses from untagged text
 
     def verbs_cluster(
         self, verb: str, cues: Iterable[str] = (), **options: Any
     ) -> verb_senses.Verb:
         """Find and store a sense of the verb for each cue. Without cues, some are proposed."""
-        return verb_senses.cluster(self.store, verb, cues, **options)
+        return verb_senses.cluster(self.store, verb, cues, progress=self.progress, **options)
 
-    def verbs_group(self, verbs: Iterable[str], *, min_count: int | None = None) -> list[Group]:
+    def verbs_group(
+        self, verbs: Iterable[str], *, min_count: int | None = None, corpus: Corpora = None
+    ) -> list[Group]:
         """The overlapping clusters of some verbs, the tightest first."""
-        return verb_senses.group(self.store, verbs, min_count=min_count)
+        return verb_senses.group(self.store, verbs, min_count=min_count, corpus=corpus)
 
     def verbs_show(self, verbs: Iterable[str] = (), *, examples: int = 2) -> list[verb_senses.Verb]:
         """The stored senses of these verbs, or of all."""

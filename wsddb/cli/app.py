@@ -22,6 +22,7 @@ from wsddb.cli import (
     tagging,
     teaching,
     verbs,
+    workbench,
 )
 from wsddb.cli.console import ConsoleLog, complain
 from wsddb.errors import WsddbError
@@ -74,6 +75,7 @@ for command in (
     *(learning.init, learning.ingest, learning.forget, learning.status),
     *(teaching.teach, teaching.lessons),
     *(querying.sql, querying.sketch, querying.serve, learning.check, learning.copy),
+    *(workbench.concordance, workbench.induce, workbench.compare),
 ):
     app.command()(command)
 app.add_typer(lexicons.commands, name="lexicon")

@@ -28,7 +28,8 @@ _STAND_IN = "\ud800" * 100
 
 # Control characters other than tab and line feed, overrides of text direction, and surrogates.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORMULA = re.compile(r"[\t\r]|\s*+(?![-+]\d+(?:\.\d+)?\Z)[-+=@]")
+# Text that only looks guarded gets an apostrophe too, so that `without_guard` is exact.
+_FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+(?![-+]\d+(?:\.\d+)?\Z)[-+=@])")
 
 
 def write_rows(

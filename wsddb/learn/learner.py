@@ -54,7 +54,7 @@ class Learner:
         if self._is_training:
             count_block(block, self._inventory, self._added)
             count_text(block, self._text_added)
-        self._writer.add(block, tagged_vectors(block))
+        self._writer.add(block, tagged_vectors(block, untagged=not self._is_training))
         self._note(block)
 
     def remove(self, corpus: Corpus, stored: Sequence[StoredDocument]) -> None:
