@@ -6,6 +6,7 @@ name or other word with no sense, or `unlisted` for an ordinary use that no list
 
 The part `fit` is for fitting weights, and `choose` for choosing between designs. The part `common`
 has only frequent words that the parser read rightly, so it serves for senses but not for readings.
+The part `doubtful` has words whose reading was in doubt, and serves for readings alone.
 """
 
 from __future__ import annotations

@@ -22,16 +22,18 @@ from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
 from wsddb.arrays import Ragged
 from wsddb.document import Block
 from wsddb.evaluation.gold import read_gold
-from wsddb.evidence.readings import Choices, gather
+from wsddb.evidence.readings import USERS_OWN, Choices, gather
 from wsddb.formats import ReadOptions
 from wsddb.resources import nltk_corpus
 from wsddb.tagging.readings import weights_name
 from wsddb.tagging.weighted import Weights
 
 SEMCOR_WORTH = 0.3
-SHRINKAGE, PROBE_SHRINKAGE = 0.5, 0.05
+SHRINKAGE, PROBE_SHRINKAGE = 0.5, 0.2
 PROBES = (*PARTS_OF_SPEECH, "none")
 BLOCKS_AT_ONCE = 20
+USERS_OWN_WEIGHT = 4.0
+"""It is set, since no labelled line has such a sense."""
 
 
 class Examples(NamedTuple):
@@ -138,6 +140,7 @@ def fit(parts: Sequence[tuple[list[str], Examples]]) -> Weights:
     start = np.zeros(size + vectors.shape[1] * len(PROBES))
     table, probes = unpack(minimize(objective, start, jac=True, method="L-BFGS-B", tol=1e-7).x)
     weights = dict(zip(names, table / scale[:, None], strict=True))
+    weights[USERS_OWN] = np.full(2, USERS_OWN_WEIGHT)
     return weights | {f"probe: {n}": p for n, p in zip(PROBES, probes.T, strict=True) if len(p)}
 
 
@@ -146,7 +149,7 @@ def main(text: Path, db: str | None = None, workers: int | None = None) -> None:
     with wsddb.open(db, workers=workers) as database:
         paths = fitting_files(nltk_corpus("semcor"))
         modern, old = (
-            development(database, text, ["fit"], True),
+            development(database, text, ["fit", "doubtful"], True),
             semcor_as_prose(database, paths, True),
         )
         for encode in (True, False):

@@ -84,11 +84,11 @@ def _blocks(doc: Doc, document: Document) -> Iterator[Block]:
     sentences: list[Sentence] = []
     for words in filter(None, map(_words, doc.sents)):
         if size >= BLOCK_WORDS:
-            yield Block(document, start, text[start : words[0].start], sentences)
+            yield Block(document, start, text[start : words[0].start], sentences, is_guessed=True)
             start, size, sentences = words[0].start, 0, []
         sentences.append(Sentence(words))
         size += len(words)
-    yield Block(document, start, text[start:], sentences)
+    yield Block(document, start, text[start:], sentences, is_guessed=True)
 
 
 def _words(sentence: Span) -> list[Word]:

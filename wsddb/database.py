@@ -7,7 +7,7 @@ import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, groupby
@@ -97,6 +97,11 @@ def init(
     from wsddb.lexicons.wordnet import install_wordnet  # it loads SciPy
 
     database = Database(Store(named_database(location) or default_database()), progress, workers)
+    database.store.migrate()
+    # The models are fetched meanwhile. A fetch is safe to cut short, so Ctrl-C need not wait.
+    fetching = threading.Thread(target=_fetch_models, args=[progress], daemon=True)
+    if not empty:
+        fetching.start()
     install_wordnet(database.store, progress)
     with database.store.read() as connection:
         is_current = written.is_installed(connection)
@@ -104,7 +109,7 @@ def init(
         with progress.task("Loading examples"), database.store.write() as connection:
             written.install_written(connection)
     if not empty:
-        _prepare_encoder(progress)  # first, so that ingesting stores the vectors too
+        fetching.join()
         for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:
             raise failure
     database.store.mark_ready()
@@ -645,6 +650,12 @@ def _prepare_encoder(progress: Progress) -> bool:
         progress.note(f"Only the contextual method needs the encoder, so going on: {error}")
         return False
     return True
+
+
+def _fetch_models(progress: Progress) -> None:
+    with suppress(ResourceError):  # the ingest that needs the parser will say so
+        parser_model(progress)
+    _prepare_encoder(progress)
 
 
 def _listed(paths: Paths) -> list[str | os.PathLike[str]]:

@@ -145,7 +145,7 @@ class Block:
     """Set by tagging, with the number of the block's first sentence in its document."""
     first_sentence: int = 0
     is_guessed: bool = False
-    """Set by analysis: the input gave no tags or lemmas, so the parser's may be overruled."""
+    """Its tags are a parser's, and may be overruled. Analysis sets it if the input gave none."""
     foreign_characters: int = 0
     """Set by analysis: how much of the text is in another language."""
 

@@ -66,6 +66,7 @@ def test_sketch(run):
 
 
 def test_sketch_for_programs(run):
-    assert f"{DRINK},v,3,objects,coffee,1,13.0" in run("sketch", "drink", "--to", "csv").split()
+    rows = run("sketch", "drink", "--to", "csv", "--lines", "1").splitlines()
+    assert f"{DRINK},v,3,objects,coffee,1,13.0,boss [drink] tea" in rows
     first = json.loads(run("sketch", "drink", "--to", "jsonl").splitlines()[0])
     assert (first["sense_key"], first["relations"][0]["partners"][0]["lemma"]) == (DRINK, "tea")

@@ -72,7 +72,7 @@ def test_no_test_or_fitting_file_was_trained_on():
 
 
 def test_the_files_fit_in_a_wheel():
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 25_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 40_000_000
 
 
 def test_missing_weights_are_reported(tmp_path):

@@ -43,13 +43,14 @@ def test_jsonl(tagged, written):
         "definition": DEFINITION,
         "confidence": 0.75,
         "spans": [[4, 8]],
+        **{"lexicon": "", "sense_group": "", "supersense": "", "synonyms": [], "ili": None},
     }
 
 
 def test_csv_has_the_fields_of_jsonl_and_no_formula(tagged, written):
     [row] = csv.DictReader(io.StringIO(written(tagged, "csv")))
     fields = {name: str(value) for name, value in json.loads(written(tagged, "jsonl")).items()}
-    assert row == fields | {"document": "'=my notes"}
+    assert row == fields | {"document": "'=my notes", "ili": ""}
 
 
 def test_alternatives(tagged, written):

@@ -6,10 +6,10 @@ import io
 import pytest
 
 import wsddb
-from tests.support.corpora import BANK_LAND, BANK_MONEY, FIRE_DISMISS, write
+from tests.support.corpora import BANK_LAND, BANK_MONEY, FIRE_DISMISS, clause, write
 
 RARE = "bank%1:21:01::"
-STORY = "The bank refused him a loan. We fished from the muddy bank. The bank refused her a loan."
+STORY = "The bank refused him a loan. We fished from the muddy bank. The bank refused him a loan."
 
 
 def taught(db):
@@ -86,3 +86,11 @@ def test_ingest_does_not_drop_the_senses_of_a_table(db, location, cli, tmp_path,
     tags = cli("tag", STORY, "--method", "first-sense", "--to", to, "--db", location).stdout
     (failure,) = db.ingest(write(tmp_path / f"tags.{to}", tags)).failures
     assert "teach -i" in str(failure) and db.corpora() == []
+
+
+def test_an_unedited_concordance_teaches_nothing(db, location, cli, tmp_path):
+    both = clause(f"{BANK_LAND},{BANK_MONEY}", "open", "door")
+    db.ingest(write(tmp_path / "gold.conllu", both, clause("bank", "pay", "money")))
+    lines = cli("concordance", "bank", "--to", "csv", "--db", location).stdout
+    report = db.teach_table(write(tmp_path / "same.csv", lines))
+    assert (report.lessons, report.unchanged) == ([], len(lines.splitlines()) - 1)

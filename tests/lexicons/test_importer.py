@@ -3,8 +3,10 @@ from wsddb.resources import open_wordnet
 
 def test_all_of_wordnet_is_there(full_db):
     # The figures of WordNet 3.0's own statistics page.
-    assert full_db.sql("SELECT count(*) FROM synsets")[0][0] == 117_659
-    assert full_db.sql("SELECT count(*) FROM senses")[0][0] == 206_941
+    assert full_db.sql("SELECT count(*) FROM synsets WHERE file_offset > 0")[0][0] == 117_659
+    assert (
+        full_db.sql("SELECT count(*) FROM v_senses WHERE lexicon = 'wordnet-3.0'")[0][0] == 206_941
+    )
 
 
 def test_senses_glosses_and_hypernyms_are_nltks(db):

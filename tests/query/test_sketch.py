@@ -79,7 +79,7 @@ def test_saved_tags_prepositions_and_multiwords(db, tmp_path):
         ("\0'", {}, "neither WordNet nor any corpus"),
         ("bank", {"corpus": "nowhere"}, "there are: cafe, town"),
         ("bank", {"pos": "noun"}, "pos must be"),
-        ("bank", {"pos": "r"}, "no sense or use"),
+        ("bank", {"pos": "r"}, "with the part of speech r"),
         ("bank", {"lines": -1}, "from 0 to"),
         ("bank", {"lines": 10**30}, "from 0 to"),
     ],

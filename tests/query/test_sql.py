@@ -8,7 +8,7 @@ import pytest
 
 import wsddb
 from tests.support.cafe import COFFEE, DRINK, LIKE, TEA, ingest_cafe
-from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, FIRE_DISMISS
+from tests.support.corpora import BANK_LAND, BANK_MONEY, BOSS, FIRE_DISMISS, write
 from wsddb.query.sql import named_queries
 from wsddb.storage.readonly import parameter_names
 
@@ -19,10 +19,16 @@ def cafe(server, tmp_path_factory):
         yield ingest_cafe(db, tmp_path_factory.mktemp("cafe"))
 
 
-def test_every_shipped_query_runs(cafe):
+REAL = {"word": "bank", "verb": "drink", "head": "drink", "kind": "beverage", "sense": BANK_LAND}
+REAL |= {"corpus": "cafe", "field": "genre"}
+
+
+def test_every_shipped_query_runs(db, tmp_path):
+    cafe = ingest_cafe(db, tmp_path)
+    cafe.ingest(write(tmp_path / "notes.csv", "genre,text\nnews,Owls hunt.\n"))
     for name, query in named_queries().items():
         needed = set(parameter_names(query.text)) - set(query.defaults)
-        assert cafe.sql(name, dict.fromkeys(needed, "1")).columns, name
+        assert cafe.sql(name, {each: REAL.get(each, "1") for each in needed}).columns, name
 
 
 def test_senses(cafe):
@@ -163,3 +169,21 @@ def test_views_need_nothing_of_ours(sqlite, tmp_path):
 def test_mistakes_are_named(cafe, query, parameters, message):
     with pytest.raises(wsddb.WsddbError, match=re.escape(message)):
         cafe.sql(query, parameters)
+
+
+@pytest.mark.parametrize(
+    ("query", "parameters", "message"),
+    [
+        ("compare_corpora", {"word": "bank", "corpus": "caffe"}, "no corpus called 'caffe'.*cafe"),
+        ("senses_by_metadata", {"word": "bank", "field": "genr"}, "'genr'"),
+        ("typical_objects", {"sense": "drink%2:99:00::"}, "not a known sense key"),
+        ("senses", {"word": "qwzx"}, "has the word 'qwzx'"),
+    ],
+)
+def test_a_misspelt_parameter_is_an_error(cafe, query, parameters, message):
+    with pytest.raises(wsddb.WsddbError, match=message):
+        cafe.sql(query, parameters)
+
+
+def test_an_inflected_word_stands_for_its_lemma(cafe):
+    assert cafe.sql("senses", word="mice") == cafe.sql("senses", word="mouse") != []

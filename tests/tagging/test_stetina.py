@@ -40,7 +40,6 @@ def test_the_papers_modern_building(server):
             for name, i in ids.items()
         ],
         "synset_links": links,
-        "lexicons": [(1, "wordnet-3.0", "", "")],
         "lemmas": [(i, name, pos[name], 0, False, i) for name, i in ids.items()],
         "senses": [(i, name, i, 1, i, False, False, 1, None, None) for name, i in ids.items()],
     }

@@ -36,7 +36,7 @@ class Analyser:
         """Fill in what the input did not give: sentences, trees, lemmas, relations and vectors."""
         for block in blocks:
             words = (word for sentence in block.sentences for word in sentence.words)
-            block.is_guessed = not any(word.tag or word.upos or word.lemma for word in words)
+            block.is_guessed |= not any(word.tag or word.upos or word.lemma for word in words)
         sentences = [sentence for block in blocks for sentence in block.sentences]
         clean_words(word for sentence in sentences for word in sentence.words)
         with self._lock:

@@ -21,12 +21,16 @@ from wsddb.evidence.batch import Features
 from wsddb.evidence.encoded import EncodedEvidence
 from wsddb.evidence.prior import shares
 from wsddb.evidence.snapshot import Snapshot
+from wsddb.lexicons.written import MODERN
 from wsddb.storage import Connection
+from wsddb.storage.lexicons import WORDNET_NAME
 
 USUAL_COSINE = 0.6
 """Between a word and the examples of its right sense. A sense with no vector is given this."""
 SHARPNESS = 18
 """How much a cosine counts for against the log of a share."""
+USERS_OWN = "user's own"
+"""The feature of a sense that a user added. It is likelier than its lack of counts suggests."""
 
 
 class Choice(NamedTuple):
@@ -118,6 +122,7 @@ def gather(connection: Connection, snapshot: Snapshot, choices: Choices) -> Read
             "fit": layout.max(SHARPNESS * np.maximum(unlike - 0.3, 0)),
             "parts' fit": choices.of_parts(layout.max(fit) + 6),
         }
+    shipped = [inventory.lexicons.get(name, 0) for name in (WORDNET_NAME, MODERN)]
     capitalised = every.sum(weight * inventory.capitalised[senses])
     has_capital = layout.spread(none["capital"])
     readings |= {
@@ -129,6 +134,7 @@ def gather(connection: Connection, snapshot: Snapshot, choices: Choices) -> Read
         "capital wanted": capitalised * layout.spread(none["small"]),
         "capital unwanted": (1 - capitalised) * has_capital,
         "capital and common": has_capital * np.log1p(seen),
+        USERS_OWN: every.sum(weight * ~np.isin(inventory.lexicon[senses], shipped)),
         "someone": every.sum(weight * inventory.is_person[senses]) * capitalised,
     }
     most = layout.max(none_share)

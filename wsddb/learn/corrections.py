@@ -59,39 +59,52 @@ def read_rows(
 ) -> tuple[list[Row], int]:
     """The rows to teach, and how many others there were."""
     rows, unchanged = [], 0
-    taught = {letters(lesson.text) for lesson in documents.list_lessons(connection)}
+    taught = {_place(each.text, each.start) for each in documents.list_lessons(connection)}
     for line, cells in read_table(source, encoding, ["text"], COLUMNS):
         try:
             row = _row(connection, line, {n: without_guard(c) for n, c in cells.items()}, corpus)
         except WsddbError as error:
             raise InputError(source.label, str(error), line) from None
-        key = row.request.sense.key if row.request.sense else None
-        # A row that is put back as it was must still overrule its earlier lesson.
-        if row.saved and row.saved.sense_key == key and letters(row.text) not in taught:
-            unchanged += 1
-        else:
+        if row and _is_news(row, taught):
             rows.append(row)
+        else:
+            unchanged += 1
     if not rows and not unchanged:
         raise InputError(source.label, "it has no lessons")
     return rows, unchanged
 
 
-def _row(connection: Connection, line: int, cells: dict[str, str], corpus: str) -> Row:
+def _place(sentence: str, start: int) -> tuple[str, str]:
+    return letters(sentence[:start]), letters(sentence[start:])
+
+
+def _is_news(row: Row, taught: set[tuple[str, str]]) -> bool:
+    """A row that is put back as it was must still overrule its earlier lesson."""
+    if not row.saved or _place(row.text, row.saved.start) in taught:
+        return True
+    return row.saved.sense_key != (row.request.sense.key if row.request.sense else None)
+
+
+def _row(connection: Connection, line: int, cells: dict[str, str], corpus: str) -> Row | None:
+    """None for a line of a concordance that had no tag and was given none."""
     text, word, left, right = (cells[name] for name in ("text", "word", "left", "right"))
-    if not (key := cells["sense_key"] or cells["sense"]):
+    key, start = cells["sense_key"] or cells["sense"], _offset(cells["start"])
+    is_placed = cells["document"] and start is not None and not word
+    saved = _stored_tag(connection, cells, start or 0) if is_placed else None
+    if not key and (left + right or saved) and not (saved and saved.sense_key):
+        return None
+    if not key:
         raise WsddbError(f"the sense_key is missing; write a key, or {NONE} for no sense")
     if len(left + text + right) > LONGEST_TEXT:
         raise WsddbError(f"a lesson has at most {LONGEST_TEXT:,} characters")
-    sense, start = find_sense(connection, key), _offset(cells["start"])
-    if cells["document"] and start is not None and not word:
-        saved = _stored_tag(connection, cells, start)
-        if saved:
-            return Row(line, saved.sentence, Request(saved.start, sense, corpus, text, True), saved)
-        if not left + right:
-            raise WsddbError(
-                f"no stored corpus has {text[:40]!r} there, and the row lacks its sentence; "
-                "give the columns left and right, as `wsddb concordance` does"
-            )
+    sense = find_sense(connection, key)
+    if saved:
+        return Row(line, saved.sentence, Request(saved.start, sense, corpus, text, True), saved)
+    if is_placed and not left + right:
+        raise WsddbError(
+            f"no stored corpus has {text[:40]!r} there, and the row lacks its sentence; "
+            "give the columns left and right, as `wsddb concordance` does"
+        )
     if left + right:
         # Spreadsheets drop the spaces at a cell's ends.
         left = left.rstrip() + " " * (not left.rstrip().endswith(("-", "(")))
@@ -123,7 +136,9 @@ def _stored_tag(
         if letters(tag.sentence[tag.start :]).startswith(letters(cells["text"]))
         and (not cells["left"] + cells["right"] or letters(tag.sentence) == context)
     ]
-    return max(found, key=lambda tag: tag.corpus == cells["corpus"], default=None)
+    # A gold word may have two senses, and a row for each.
+    wanted = cells["corpus"], cells["sense_key"]
+    return max(found, key=lambda t: (t.corpus == wanted[0], t.sense_key == wanted[1]), default=None)
 
 
 def count_changes(

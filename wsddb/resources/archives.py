@@ -6,13 +6,13 @@ NLTK refuses data that is group-writable or hard-linked, so no mode or link is c
 from __future__ import annotations
 
 import os
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from threading import Event
+from tempfile import TemporaryDirectory
 from typing import NoReturn
 
 from wsddb.resources.cache import SourceError, Workspace
@@ -73,34 +73,36 @@ class CondaPackage:
     prefix: str  # Where the folders of interest lie inside it.
 
     def unpack(self, folders: Collection[str], workspace: Workspace) -> None:
-        import asyncio
-
-        from rattler.package_streaming import PackageArchive
-
         url = f"{_channel_url()}/{self.path}"
         archive = download(url, f"sha256:{self.sha256}", self.size, workspace)
         wanted = tuple(f"{self.prefix}{folder}/" for folder in folders)
-        stopped = Event()
-
-        async def copy_out(advance: Callable[[int], object]) -> None:
-            package = await PackageArchive.from_path(archive)
-            async for entry in package.stream():
-                if stopped.is_set():
-                    return
-                if entry.is_file and entry.name.startswith(wanted):
-                    name = entry.name.removeprefix(self.prefix)
-                    _write_private(workspace.unpacked, name, await entry.read())
+        files = _bzip2_files if archive.suffix == ".bz2" else _conda_files
+        with workspace.progress.task(f"Unpacking {archive.name}", self.files, "files") as advance:
+            for name, read in files(archive):
+                if name.startswith(wanted):
+                    _write_private(workspace.unpacked, name.removeprefix(self.prefix), read())
                 advance(1)
 
-        # In a thread of its own, because a notebook's thread already runs an event loop.
-        with (
-            workspace.progress.task(f"Unpacking {archive.name}", self.files, "files") as advance,
-            ThreadPoolExecutor(1) as thread,
-        ):
-            try:
-                thread.submit(asyncio.run, copy_out(advance)).result()
-            finally:
-                stopped.set()  # Or Ctrl-C would wait for the whole package.
+
+def _bzip2_files(archive: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    import indexed_bzip2  # many times quicker than bz2, and on every core
+
+    with (
+        indexed_bzip2.open(str(archive), parallelization=0) as plain,
+        tarfile.open(fileobj=plain, mode="r:") as tar,
+    ):
+        for member in tar:
+            if member.isfile() and (file := tar.extractfile(member)):
+                yield member.name, file.read
+
+
+def _conda_files(archive: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    from rattler.package_streaming import extract
+
+    with TemporaryDirectory(dir=archive.parent) as folder:
+        extract(archive, Path(folder))
+        for path in filter(Path.is_file, Path(folder).rglob("*")):
+            yield path.relative_to(folder).as_posix(), path.read_bytes
 
 
 def _channel_url() -> str:

@@ -160,7 +160,7 @@ def below(
 ) -> list[tuple[Corpus, StoredDocument]]:
     """The documents from this file, or from the files in this folder."""
     origin, folder = documents.c.origin, root + (os.sep if os.path.isabs(root) else "/")  # noqa: PTH117
-    is_below = (origin == root) | origin.between(folder, folder + "\U0010ffff")
+    is_below = (origin == root) | ((origin >= folder) & (origin <= folder + "\U0010ffff"))
     return _with_corpora(
         connection, is_below, *[corpora.c.name == corpus] * bool(corpus), limit=limit
     )
