@@ -19,6 +19,7 @@ from xml.sax.saxutils import escape
 from sqlalchemy import text
 
 import wsddb
+from wsddb.document import letters
 from wsddb.formats import write_rows
 from wsddb.learn.nltk_corpora import senseval_tokens
 from wsddb.progress import SILENT
@@ -50,12 +51,14 @@ def purity_of(pairs):
 
 
 def save_senseval(db, word):
-    """Save a word's instances without their labels, and give each one's label by its id."""
+    """Save a word's instances without their labels, and give each one's label and context by id."""
     labels, parts = {}, [f'<corpus><lexelt item="{word}.{SENSEVAL[word]}">']
     for number, instance in enumerate(open_nltk_corpus("senseval").instances(f"{word}.pos")):
-        tokens = list(map(escape, senseval_tokens(instance)))
-        tokens[instance.position] = f"<head>{tokens[instance.position]}</head>"
-        labels[id_ := f"{word}.{number}"] = instance.senses[0]
+        plain, place = senseval_tokens(instance), instance.position
+        sides = letters("".join(plain[:place])), letters("".join(plain[place + 1 :]))
+        tokens = list(map(escape, plain))
+        tokens[place] = f"<head>{tokens[place]}</head>"
+        labels[id_ := f"{word}.{number}"] = instance.senses[0], *sides
         parts.append(f'<instance id="{id_}"><context>{" ".join(tokens)}</context></instance>')
     if word not in [size.corpus for size in db.corpora()]:
         with tempfile.TemporaryDirectory() as folder:
@@ -73,10 +76,15 @@ def purity(db, _args):
         start = time.perf_counter()
         found = db.induce(word, word, pos=pos)
         seconds = time.perf_counter() - start
-        # A few contexts use the word twice, and the label is then taken to hold for both.
-        pairs = [(line.cluster, labels[line.document]) for line in found.lines]
+        # A context may hold other uses of the word. They are clustered, but have no label.
+        pairs = [
+            (line.cluster, label)
+            for line in found.lines
+            for label, before, after in [labels[line.document]]
+            if before.endswith(letters(line.left)) and after.startswith(letters(line.right))
+        ]
         baseline = purity_of([(0, label) for _, label in pairs])
-        sizes = len(pairs), len(set(labels.values()))
+        sizes = len(pairs), len({label for _, label in pairs})
         yield word, *sizes, baseline, len(found), purity_of(pairs), seconds
 
 
@@ -193,7 +201,7 @@ def cues(db, args):
         with db.store.read() as connection:
             associations = Associations(connection, corpora=corpora)
             scope = find_target(connection, verb, corpora, "v").scope._replace(lemma=verb)
-            places = uses.places(connection, scope, False, None, 0)
+            places = uses.places(connection, scope)
             tags, sentences = uses.at(connection, scope, places), [id_ for id_, _ in places]
             keys = [tags[place].sense_key for place in places]
             by_id = sentences_by_id(connection, sentences)

@@ -66,6 +66,18 @@ def upgrade() -> None:
         op.add_column(table, column)
     op.create_index("ix_documents_digest", "documents", ["digest"])
     op.create_index("ix_synset_links_source_id", "synset_links", ["source_id"])
+    op.drop_index("ix_words_lemma_pos", "words")
+    op.create_index(
+        "ix_words_lemma",
+        "words",
+        ["lemma", "sentence_id", "position", "pos", "start_char", "end_char", "first_part"],
+        sqlite_where=sa.text("pos IS NOT NULL"),
+        postgresql_where=sa.text("pos IS NOT NULL"),
+    )
+    op.drop_index("ix_word_senses_sense_id", "word_senses")
+    op.create_index(
+        "ix_word_senses_sense", "word_senses", ["sense_id", "sentence_id", "position", "confidence"]
+    )
     op.execute("UPDATE lemmas SET term = id / 4")
     op.execute("""
         UPDATE synsets SET ili = 'i' || ranked.number

@@ -110,15 +110,15 @@ def concordance(
         )
     scores: Sequence[float] = ()
     if like is None and sort in (None, "", "confidence"):
-        total = uses.count(connection, scope)
-        places = uses.places(connection, scope, bool(sort), page.limit, page.offset)
+        find = uses.least_certain if sort else uses.places
+        places = find(connection, scope, page.limit, page.offset)
     else:
         every, scores = remembered(
             connection, (scope, sort, like), lambda: _rank(connection, scope, sort, like, progress)
         )
-        total, places, scores = len(every), every[page.slice], scores[page.slice]
+        places, scores = every[page.slice], scores[page.slice]
     lines = read_lines(connection, scope, places, scores)
-    return Concordance(lines, target, total, multiwords(connection, scope))
+    return Concordance(lines, target, target.total, multiwords(connection, scope))
 
 
 def read_lines(

@@ -25,6 +25,7 @@ MOST_INFLECTED_PARTS = 6
 
 class Target(NamedTuple):
     scope: Scope
+    total: int
     other_lemmas: dict[str, int]
     """Those that the word could also be a form of, with their numbers of uses."""
 
@@ -60,9 +61,14 @@ def find_target(
         if (word and found.lemma not in spellings) or scope.pos not in ("", found.pos):
             asked = f"{word or found.lemma!r}" + (f" with the part of speech {pos}" if pos else "")
             raise WsddbError(f"{sense} is a sense of {found.lemma!r} ({found.pos}), not of {asked}")
-        return Target(scope._replace(lemma=found.lemma, pos=found.pos, sense=id_), {})
-    lemma, others = _choose_lemma(connection, word, spellings, scope)
-    return Target(scope._replace(lemma=lemma, sense=UNTAGGED if sense else None), others)
+        scope = scope._replace(lemma=found.lemma, pos=found.pos, sense=id_)
+        return Target(scope, uses.count(connection, scope), {})
+    lemma, counts = _choose_lemma(connection, word, spellings, scope)
+    scope, total = (
+        scope._replace(lemma=lemma, sense=UNTAGGED if sense else None),
+        counts.pop(lemma, 0),
+    )
+    return Target(scope, uses.count(connection, scope) if sense else total, counts)
 
 
 def multiwords(connection: Connection, scope: Scope) -> dict[str, int]:
@@ -113,7 +119,7 @@ def _choose_lemma(
             f"neither a lexicon nor the text has the word {word!r}{kind}; "
             "words such as 'the' and 'of', which have no senses, cannot be looked up"
         )
-    return ranked[0], {lemma: count for lemma, count in counts.items() if lemma != ranked[0]}
+    return ranked[0], counts
 
 
 def _find_sense(

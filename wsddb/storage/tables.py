@@ -244,7 +244,13 @@ words = clustered(
     required("tag", Name),
     Column("pos", Name),
     Column("first_part", Integer),
-    Index(None, "lemma", "pos", sqlite_where=IS_CONTENT, postgresql_where=IS_CONTENT),
+    # A word's uses are scattered, so a concordance must find all that it sorts by in the index.
+    Index(
+        "ix_words_lemma",
+        *("lemma", "sentence_id", "position", "pos", "start_char", "end_char", "first_part"),
+        sqlite_where=IS_CONTENT,
+        postgresql_where=IS_CONTENT,
+    ),
 )
 
 
@@ -261,7 +267,7 @@ word_senses = clustered(
     key("sense_id", Integer, ForeignKey("senses.id")),
     Column("confidence", Double),  # of a saved tag
     of_word(),
-    Index(None, "sense_id"),
+    Index("ix_word_senses_sense", "sense_id", "sentence_id", "position", "confidence"),
 )
 
 relations = clustered(

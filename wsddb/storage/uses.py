@@ -83,13 +83,16 @@ def _conditions(connection: Connection, scope: Scope) -> list[Any]:
 
 def _filters(connection: Connection, scope: Scope) -> list[Any]:
     # Either says that it is a content word, as the index of lemmas requires.
-    found = [words.c.pos == scope.pos if scope.pos else words.c.pos.is_not(None)]
-    if scope.corpora:
-        found.append(or_(*(_in_corpus(connection, corpus) for corpus in scope.corpora)))
-    return found
+    is_its_pos = words.c.pos == scope.pos if scope.pos else words.c.pos.is_not(None)
+    return [is_its_pos, *_in_corpora(connection, scope, words.c.sentence_id)]
 
 
-def _in_corpus(connection: Connection, corpus: int) -> Any:
+def _in_corpora(connection: Connection, scope: Scope, sentence_id: Any) -> list[Any]:
+    each = [_in_corpus(connection, corpus, sentence_id) for corpus in scope.corpora]
+    return [or_(*each)] if each else []
+
+
+def _in_corpus(connection: Connection, corpus: int, sentence_id: Any) -> Any:
     """Sentences are numbered in the order of their documents, so a range can stand for a join."""
     spans = cached(connection, _document_spans, revision(connection))
     first, last = spans.get(corpus, (0, 0))
@@ -99,12 +102,12 @@ def _in_corpus(connection: Connection, corpus: int) -> Any:
     if lowest is None:
         return false()
     highest = connection.scalar(ids.order_by(*(column.desc() for column in order)))
-    in_range = words.c.sentence_id.between(lowest, highest)
+    in_range = sentence_id.between(lowest, highest)
     if not any(a < last and first < b for other, (a, b) in spans.items() if other != corpus):
         return in_range
     sentence, document = sentences.alias(), documents.alias()
     return in_range & exists().where(
-        sentence.c.id == words.c.sentence_id,
+        sentence.c.id == sentence_id,
         document.c.id == sentence.c.document_id,
         document.c.corpus_id == corpus,
     )
@@ -128,17 +131,37 @@ def lemma_counts(connection: Connection, scope: Scope, names: Sequence[str]) -> 
 
 
 def places(
-    connection: Connection, scope: Scope, by_confidence: bool, limit: int | None, offset: int
+    connection: Connection, scope: Scope, limit: int | None = None, offset: int = 0, *more: Any
 ) -> list[Place]:
-    """In the order of the text, or the least certain first and those with no confidence last."""
-    query = select(*_PLACE).where(*_conditions(connection, scope))
-    if by_confidence:
-        # Only a gold word can have two senses, and it has no confidence.
-        is_saved = word_senses.c.confidence.is_not(None)
-        query = query.outerjoin_from(words, word_senses, _of_word(word_senses) & is_saved)
-        query = query.order_by(word_senses.c.confidence.nulls_last())
-    rows = connection.execute(query.order_by(*_PLACE).limit(limit).offset(offset))
-    return [(sentence, position) for sentence, position in rows.all()]
+    """In the order of the text."""
+    query = select(*_PLACE).where(*_conditions(connection, scope), *more).order_by(*_PLACE)
+    return [(id_, place) for id_, place in connection.execute(query.limit(limit).offset(offset))]
+
+
+def least_certain(
+    connection: Connection, scope: Scope, limit: int | None, offset: int
+) -> list[Place]:
+    """Saved tags by rising confidence, read from the index of senses, and then the other uses."""
+    own = select(senses.c.id).join(lemmas).where(lemmas.c.lemma == scope.lemma)
+    if scope.pos:
+        own = own.where(lemmas.c.pos == scope.pos)
+    if scope.sense is not None:
+        is_none = senses.c.lexicon_id == NO_SENSE
+        own = own.where(is_none if scope.sense == UNTAGGED else senses.c.id == scope.sense)
+    sentence, position, confidence = word_senses.c["sentence_id", "position", "confidence"]
+    saved = select(sentence, position).where(
+        word_senses.c.sense_id.in_(connection.scalars(own).all()),
+        confidence.is_not(None),
+        *_in_corpora(connection, scope, sentence),
+    )
+    page = saved.order_by(confidence, sentence, position).limit(limit).offset(offset)
+    found = [(id_, place) for id_, place in connection.execute(page)]
+    if len(found) == limit:
+        return found
+    before = connection.execute(select(func.count()).select_from(saved.subquery())).scalar_one()
+    is_unsaved = ~exists().where(_of_word(word_senses), confidence.is_not(None))
+    left = None if limit is None else limit - len(found)
+    return found + places(connection, scope, left, max(offset - before, 0), is_unsaved)
 
 
 def contexts(connection: Connection, scope: Scope, side: str) -> Sequence[Any]:
