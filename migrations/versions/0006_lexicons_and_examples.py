@@ -78,6 +78,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_word_senses_sense", "word_senses", ["sense_id", "sentence_id", "position", "confidence"]
     )
+    op.drop_table("sense_vectors")  # sums of word_vectors, which is now read itself
     op.execute("UPDATE lemmas SET term = id / 4")
     op.execute("""
         UPDATE synsets SET ili = 'i' || ranked.number

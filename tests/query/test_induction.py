@@ -93,7 +93,6 @@ def test_saved_words_keep_their_confidence_and_vector(mine):
     # The same sentence, encoded afresh, is its own nearest.
     (first,) = mine.concordance("bank", like=LAND[1], limit=1)
     assert (first.right, first.score) == (" of the river.", pytest.approx(1, abs=0.01))
-    assert not rows(mine, "SELECT * FROM sense_vectors")
     assert mine.check() == []
 
 
