@@ -126,6 +126,7 @@ def _find_sense(
     connection: Connection, name: str, spellings: dict[str, set[str]]
 ) -> tuple[int, lexicons.Sense]:
     own = [row.id for row in uses.senses_of(connection, sorted(spellings))]
+    own += lexicons.sense_ids(connection, [name]).values()  # quicker than loading the inventory
     for id_, sense in sorted(lexicons.describe(connection, own).items()):
         if name in (sense.key, sense.synset):
             return id_, sense

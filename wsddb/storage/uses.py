@@ -119,9 +119,30 @@ def _document_spans(connection: Connection) -> dict[int, tuple[int, int]]:
     return {corpus: (first, last) for corpus, first, last in rows}
 
 
+def _in_order(connection: Connection, scope: Scope, unsaved: bool = False) -> Any:
+    """The query for the places of the uses, or of those with no saved tag, by the best index."""
+    confidence = word_senses.c.confidence
+    if scope.sense:
+        place = word_senses.c.sentence_id, word_senses.c.position
+        found = [word_senses.c.sense_id == scope.sense, *_in_corpora(connection, scope, place[0])]
+        is_unsaved: Any = confidence.is_(None)
+    else:
+        place, found = _PLACE, _conditions(connection, scope)
+        is_unsaved = ~exists().where(_of_word(word_senses), confidence.is_not(None))
+    return select(*place).where(*found, *[is_unsaved] * unsaved).order_by(*place)
+
+
+def _size(connection: Connection, query: Any) -> int:
+    counting = select(func.count()).select_from(query.order_by(None).subquery())
+    return connection.execute(counting).scalar_one()
+
+
+def _page(connection: Connection, query: Any, limit: int | None, offset: int) -> list[Place]:
+    return [(id_, place) for id_, place in connection.execute(query.limit(limit).offset(offset))]
+
+
 def count(connection: Connection, scope: Scope) -> int:
-    query = select(func.count()).select_from(words).where(*_conditions(connection, scope))
-    return connection.execute(query).scalar_one()
+    return _size(connection, _in_order(connection, scope))
 
 
 def lemma_counts(connection: Connection, scope: Scope, names: Sequence[str]) -> dict[str, int]:
@@ -131,11 +152,10 @@ def lemma_counts(connection: Connection, scope: Scope, names: Sequence[str]) -> 
 
 
 def places(
-    connection: Connection, scope: Scope, limit: int | None = None, offset: int = 0, *more: Any
+    connection: Connection, scope: Scope, limit: int | None = None, offset: int = 0
 ) -> list[Place]:
     """In the order of the text."""
-    query = select(*_PLACE).where(*_conditions(connection, scope), *more).order_by(*_PLACE)
-    return [(id_, place) for id_, place in connection.execute(query.limit(limit).offset(offset))]
+    return _page(connection, _in_order(connection, scope), limit, offset)
 
 
 def least_certain(
@@ -154,14 +174,12 @@ def least_certain(
         confidence.is_not(None),
         *_in_corpora(connection, scope, sentence),
     )
-    page = saved.order_by(confidence, sentence, position).limit(limit).offset(offset)
-    found = [(id_, place) for id_, place in connection.execute(page)]
+    found = _page(connection, saved.order_by(confidence, sentence, position), limit, offset)
     if len(found) == limit:
         return found
-    before = connection.execute(select(func.count()).select_from(saved.subquery())).scalar_one()
-    is_unsaved = ~exists().where(_of_word(word_senses), confidence.is_not(None))
-    left = None if limit is None else limit - len(found)
-    return found + places(connection, scope, left, max(offset - before, 0), is_unsaved)
+    room = None if limit is None else limit - len(found)
+    others = _in_order(connection, scope, unsaved=True)
+    return found + _page(connection, others, room, max(offset - _size(connection, saved), 0))
 
 
 def contexts(connection: Connection, scope: Scope, side: str) -> Sequence[Any]:
