@@ -83,13 +83,16 @@ def _conditions(connection: Connection, scope: Scope) -> list[Any]:
 
 def _filters(connection: Connection, scope: Scope) -> list[Any]:
     # Either says that it is a content word, as the index of lemmas requires.
-    found = [words.c.pos == scope.pos if scope.pos else words.c.pos.is_not(None)]
-    if scope.corpora:
-        found.append(or_(*(_in_corpus(connection, corpus) for corpus in scope.corpora)))
-    return found
+    is_its_pos = words.c.pos == scope.pos if scope.pos else words.c.pos.is_not(None)
+    return [is_its_pos, *_in_corpora(connection, scope, words.c.sentence_id)]
 
 
-def _in_corpus(connection: Connection, corpus: int) -> Any:
+def _in_corpora(connection: Connection, scope: Scope, sentence_id: Any) -> list[Any]:
+    each = [_in_corpus(connection, corpus, sentence_id) for corpus in scope.corpora]
+    return [or_(*each)] if each else []
+
+
+def _in_corpus(connection: Connection, corpus: int, sentence_id: Any) -> Any:
     """Sentences are numbered in the order of their documents, so a range can stand for a join."""
     spans = cached(connection, _document_spans, revision(connection))
     first, last = spans.get(corpus, (0, 0))
@@ -99,12 +102,12 @@ def _in_corpus(connection: Connection, corpus: int) -> Any:
     if lowest is None:
         return false()
     highest = connection.scalar(ids.order_by(*(column.desc() for column in order)))
-    in_range = words.c.sentence_id.between(lowest, highest)
+    in_range = sentence_id.between(lowest, highest)
     if not any(a < last and first < b for other, (a, b) in spans.items() if other != corpus):
         return in_range
     sentence, document = sentences.alias(), documents.alias()
     return in_range & exists().where(
-        sentence.c.id == words.c.sentence_id,
+        sentence.c.id == sentence_id,
         document.c.id == sentence.c.document_id,
         document.c.corpus_id == corpus,
     )
@@ -116,9 +119,30 @@ def _document_spans(connection: Connection) -> dict[int, tuple[int, int]]:
     return {corpus: (first, last) for corpus, first, last in rows}
 
 
+def _in_order(connection: Connection, scope: Scope, unsaved: bool = False) -> Any:
+    """The query for the places of the uses, or of those with no saved tag, by the best index."""
+    confidence = word_senses.c.confidence
+    if scope.sense:
+        place = word_senses.c.sentence_id, word_senses.c.position
+        found = [word_senses.c.sense_id == scope.sense, *_in_corpora(connection, scope, place[0])]
+        is_unsaved: Any = confidence.is_(None)
+    else:
+        place, found = _PLACE, _conditions(connection, scope)
+        is_unsaved = ~exists().where(_of_word(word_senses), confidence.is_not(None))
+    return select(*place).where(*found, *[is_unsaved] * unsaved).order_by(*place)
+
+
+def _size(connection: Connection, query: Any) -> int:
+    counting = select(func.count()).select_from(query.order_by(None).subquery())
+    return connection.execute(counting).scalar_one()
+
+
+def _page(connection: Connection, query: Any, limit: int | None, offset: int) -> list[Place]:
+    return [(id_, place) for id_, place in connection.execute(query.limit(limit).offset(offset))]
+
+
 def count(connection: Connection, scope: Scope) -> int:
-    query = select(func.count()).select_from(words).where(*_conditions(connection, scope))
-    return connection.execute(query).scalar_one()
+    return _size(connection, _in_order(connection, scope))
 
 
 def lemma_counts(connection: Connection, scope: Scope, names: Sequence[str]) -> dict[str, int]:
@@ -128,17 +152,34 @@ def lemma_counts(connection: Connection, scope: Scope, names: Sequence[str]) -> 
 
 
 def places(
-    connection: Connection, scope: Scope, by_confidence: bool, limit: int | None, offset: int
+    connection: Connection, scope: Scope, limit: int | None = None, offset: int = 0
 ) -> list[Place]:
-    """In the order of the text, or the least certain first and those with no confidence last."""
-    query = select(*_PLACE).where(*_conditions(connection, scope))
-    if by_confidence:
-        # Only a gold word can have two senses, and it has no confidence.
-        is_saved = word_senses.c.confidence.is_not(None)
-        query = query.outerjoin_from(words, word_senses, _of_word(word_senses) & is_saved)
-        query = query.order_by(word_senses.c.confidence.nulls_last())
-    rows = connection.execute(query.order_by(*_PLACE).limit(limit).offset(offset))
-    return [(sentence, position) for sentence, position in rows.all()]
+    """In the order of the text."""
+    return _page(connection, _in_order(connection, scope), limit, offset)
+
+
+def least_certain(
+    connection: Connection, scope: Scope, limit: int | None, offset: int
+) -> list[Place]:
+    """Saved tags by rising confidence, read from the index of senses, and then the other uses."""
+    own = select(senses.c.id).join(lemmas).where(lemmas.c.lemma == scope.lemma)
+    if scope.pos:
+        own = own.where(lemmas.c.pos == scope.pos)
+    if scope.sense is not None:
+        is_none = senses.c.lexicon_id == NO_SENSE
+        own = own.where(is_none if scope.sense == UNTAGGED else senses.c.id == scope.sense)
+    sentence, position, confidence = word_senses.c["sentence_id", "position", "confidence"]
+    saved = select(sentence, position).where(
+        word_senses.c.sense_id.in_(connection.scalars(own).all()),
+        confidence.is_not(None),
+        *_in_corpora(connection, scope, sentence),
+    )
+    found = _page(connection, saved.order_by(confidence, sentence, position), limit, offset)
+    if len(found) == limit:
+        return found
+    room = None if limit is None else limit - len(found)
+    others = _in_order(connection, scope, unsaved=True)
+    return found + _page(connection, others, room, max(offset - _size(connection, saved), 0))
 
 
 def contexts(connection: Connection, scope: Scope, side: str) -> Sequence[Any]:
