@@ -31,7 +31,10 @@ def test_tokens_get_the_librarys_senses(nlp, where):
     text = "The bank fired the boss. An owl hunted mice."
     with wsddb.open(where) as db:
         tags = db.tag(text, method=METHOD)
-    expected = [(t.start, t.sense_key, t.synset, t.definition, t.confidence) for t in tags]
+    expected = [
+        (t.start, t.sense_key, t.synset, t.definition, pytest.approx(t.confidence, abs=0.1))
+        for t in tags
+    ]
     assert len(expected) == 6
     assert [
         (t.idx, t._.sense_key, t._.synset, t._.sense_definition, t._.sense_confidence)

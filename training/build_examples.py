@@ -21,7 +21,7 @@ from tqdm import tqdm
 
 import wsddb
 from wsddb.analysis.analyser import ANALYSER_VERSION, Analyser
-from wsddb.analysis.features import KINDS_OF_EXAMPLES
+from wsddb.analysis.features import LEVELS
 from wsddb.encoder.model import EXAMPLES, Manifest, model_folder, quantise
 from wsddb.encoder.preparing import prepare
 from wsddb.lexicons import written
@@ -65,7 +65,7 @@ def encoded(texts: Sequence[str], threads: int) -> dict[str, np.ndarray]:
 
 def write_features(analyser: Analyser, senses: list[WrittenSense]) -> None:
     items = [(s.lemma, s.pos, text) for s in senses for text in s.examples]
-    kind = f"{ANALYSER_VERSION} {KINDS_OF_EXAMPLES}"
+    kind = f"{ANALYSER_VERSION} {tuple(LEVELS)}"
     found = remembered(kind, items, lambda some: example_features(analyser, some))
     lines = (
         "\t".join(

@@ -26,7 +26,7 @@ import wsddb
 from training.development import Gold, development
 from training.splits import fitting_files, training_files
 from wsddb.decode import Marginals, sweep
-from wsddb.encoder.model import SHIPPED, WEIGHTS
+from wsddb.encoder.model import WEIGHTS, model_folder
 from wsddb.evaluation.gold import read_gold, semcor_test_files, snapshot_without
 from wsddb.evidence.batch import Batch
 from wsddb.evidence.snapshot import Snapshot
@@ -40,7 +40,7 @@ from wsddb.tagging.tagger import Tagger
 from wsddb.tagging.weighted import DISCOURSE, Evidence, Weights, combine, decode
 from wsddb.workers.schedule import Job
 
-WEIGHTS_FILE = SHIPPED / WEIGHTS
+WEIGHTS_FILE = model_folder() / WEIGHTS
 FOLDS = 4
 SEMCOR_WORTH = 0.3
 """Of all its folds together, against the development set."""
@@ -222,7 +222,7 @@ def gather_all(
     encode = TagOptions(method).needs_encoder
     modern, choosing = (
         list(gather(database, method, development(database, text, parts, encode)))
-        for parts in (["fit", "common"], ["choose"])
+        for parts in (["fit"] if encode else ["fit", "common"], ["choose"])  # the encoder saw "common"
     )
     held_out = gather_folds(database, method)
     judging = {
@@ -248,7 +248,7 @@ def save_weights(name: str, weights: Weights) -> None:
 def main(
     method: str, text: Path, semeval: Path, db: str | None = None, workers: int | None = None
 ) -> None:
-    """Fit METHOD's weights on a database that holds SemCor, and write them into the package."""
+    """Fit METHOD's weights on a database that holds SemCor, and write them into the model's folder."""
     with wsddb.open(db, workers=workers) as database:
         fitting, judging = gather_all(database, method, text, semeval)
     weights = finish(fit(fitting), *judging.values())

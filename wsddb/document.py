@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -75,6 +75,8 @@ class Word:
     readings: tuple[Reading, ...] = ()
     """Set by analysis: what this token could be alone, the parser's choice first. A word that the
     input marks or tags has none, as it is what the input says."""
+    tag_chances: Sequence[float] = field(default=(), compare=False)
+    """Set by wsddb's parser: its chances of a noun, a verb, an adjective, an adverb and a name."""
     taught: int = 0
     """Set by tagging: the sense that a lesson gave this very word of this very sentence."""
     certainty: float = 1.0

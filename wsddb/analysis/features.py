@@ -53,10 +53,6 @@ LEVELS = {
 """In the order of `WordFeatures`. Other pairings were worth less than their rows."""
 
 
-KINDS_OF_EXAMPLES = tuple(LEVELS)
-"""The features that are kept of a sense's examples."""
-
-
 def find_features(sentence: Sentence, targets: Iterable[int]) -> Iterator[WordFeatures]:
     words = sentence.words
     forms = ["^", "^", *[normalise(word.text) for word in words], "$", "$"]

@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from wsddb.analysis.cleaning import Cleaner
 from wsddb.analysis.edits import EditedText
 from wsddb.analysis.language import English
@@ -25,6 +27,7 @@ MOST_WORDS_KEPT = 30_000
 PARAGRAPH = re.compile(r"\S.*?(?=\n[^\S\n]*\n|\u2029|\Z)", re.DOTALL)
 # spaCy would always cut these in two. Cleaning gives an apostrophe to those that need one.
 NO_CONTRACTIONS = frozenset(["id", "wed", "cant", "wont"])
+TAG_STEMS = ("NN", "VB", "JJ", "RB", "NNP")
 BRACKET_INSIDE_WORD = r"(?<=\w)[(\[](?=\w)"
 
 
@@ -65,6 +68,8 @@ class Parser:
         docs = self.nlp.pipe(" ".join(match[0].split()) for _, _, match in paragraphs)
         for (block, edited, match), doc in zip(paragraphs, docs, strict=True):
             words = _words_of(doc, edited, match.start(), block.start)
+            for word, chances in zip(words, self._tag_chances(doc), strict=True):
+                word.tag_chances = chances
             block.sentences += _sentences_of(doc, words)
             for start, end in self._english.foreign_spans(match[0]):
                 start, end = edited.original_span(match.start() + start, match.start() + end)
@@ -101,6 +106,23 @@ class Parser:
         )
         for sentence, some, doc in zip(sentences, pieces, self.nlp.pipe(docs), strict=True):
             _copy_tree(doc, [index for index, _ in some], sentence.words)
+            for (index, _), chances in zip(some, self._tag_chances(doc), strict=True):
+                sentence.words[index].tag_chances = chances
+
+    def _tag_chances(self, doc: Doc) -> list[list[float]]:
+        """The tagger keeps only its best tag, so its last layer is run again."""
+        layer, classes = self._tagger
+        scores = np.einsum("tw,cw->tc", doc.tensor, layer.get_param("W")) + layer.get_param("b")
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return list(
+            (odds.astype(float) @ classes / odds.sum(axis=1, keepdims=True)).round(5).tolist()
+        )
+
+    @cached_property
+    def _tagger(self) -> tuple[Any, np.ndarray]:
+        tagger: Any = self.nlp.get_pipe("tagger")
+        classes = [[tag.startswith(stem) for stem in TAG_STEMS] for tag in tagger.labels]
+        return tagger.model.get_ref("softmax"), np.array(classes, float)
 
     def _limit_vocabulary(self) -> None:
         """spaCy keeps every word that it meets. Loading it again changes no result."""

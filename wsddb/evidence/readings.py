@@ -7,11 +7,13 @@ whole and its parts. The evidence for senses comes later, and only for the readi
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from wsddb.analysis.parser import TAG_STEMS
 from wsddb.analysis.vocabulary import INFLECTED_TAGS, PARTS_OF_SPEECH
 from wsddb.analysis.words import AUXILIARY_LABELS, normalise
 from wsddb.arrays import Ragged
@@ -179,7 +181,10 @@ def _surface_features(choices: Choices) -> tuple[Features, Features]:
     is_first, capital, capitals, proper, inflected, participle, modifies, *flags = flags
     after_capital, before_capital, hyphen, short, no_verb, split, preposition = flags
     inside = capital * (1 - is_first)
+    chances = np.array([c.word.tag_chances or _usual_chances(c.word.tag) for c in choices.items])
+    logs = np.log(chances + 1e-4) * ~choices.is_multiword[:, None]
     none = {
+        "tagger's name": logs[:, -1],
         "always": np.ones(len(rows)),
         "small": 1 - capital,
         "capital": inside,
@@ -201,6 +206,8 @@ def _surface_features(choices: Choices) -> tuple[Features, Features]:
     is_other, is_verb = pos != spread(own), pos == 1
     readings = {
         "parser's": is_own,
+        "tagger's class": logs[choices.layout.owner, pos],
+        "tagger's chance": chances[choices.layout.owner, pos] * ~spread(choices.is_multiword),
         "parser's, as a name": is_own * spread(proper),
         "other lemma": ~is_own & ~is_other,
         "bare though inflected": is_bare * spread(inflected) * ~is_other,
@@ -218,6 +225,12 @@ def _surface_features(choices: Choices) -> tuple[Features, Features]:
             if old != number:
                 readings[f"{name} for {old_name}"] = readings[name] & spread(own == old)
     return readings, none
+
+
+@cache
+def _usual_chances(tag: str) -> list[float]:
+    """For a tag that came with the input, and so with no chances."""
+    return [0.98 if tag.startswith(stem) else 0.003 for stem in TAG_STEMS]
 
 
 def _is_main_verb(word: Word) -> bool:

@@ -19,7 +19,7 @@ class Method(NamedTuple):
 METHODS = {
     "first-sense": Method("none"),
     "stetina": Method("best scores"),
-    "relational": Method("weights", ("prior", "counts", "examples", "glosses")),
+    "relational": Method("weights", ("prior", "counts", "examples", "glosses", "discourse")),
     "contextual": Method("weights", ("prior", "encoder", "lessons")),
 }
 METHOD_NAMES = tuple(METHODS)

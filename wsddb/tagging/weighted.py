@@ -48,11 +48,14 @@ class Evidence(NamedTuple):
     forest: Forest
     columns: np.ndarray
     """Which of a feature's weights applies to each candidate."""
-    repeats: np.ndarray
-    """Candidates share a number if they are the same sense in the same block."""
+    repeats: np.ndarray | None
+    """Candidates share a number if they are the same sense in the same block. A method that has
+    no discourse evidence has none."""
 
     def pool(self, scores: np.ndarray) -> np.ndarray:
         """Each candidate's share of the scores of its other occurrences."""
+        if self.repeats is None:
+            return np.zeros_like(scores)
         totals, sizes = np.bincount(self.repeats, scores), np.bincount(self.repeats)
         return (totals[self.repeats] - scores) / sizes[self.repeats]
 
@@ -73,7 +76,8 @@ def score(connection: Connection, snapshot: Snapshot, method: str, batch: Batch)
 def gather(connection: Connection, snapshot: Snapshot, method: str, batch: Batch) -> Evidence:
     prior: Features = {}
     context: Features = {}
-    for name in METHODS[method].evidence:
+    kinds = METHODS[method].evidence
+    for name in filter(SOURCES.__contains__, kinds):
         source = snapshot.part(connection, SOURCES[name])
         prior |= source.prior(connection, batch)
         context |= source.context(connection, batch)
@@ -81,7 +85,7 @@ def gather(connection: Connection, snapshot: Snapshot, method: str, batch: Batch
     matrices = snapshot.part(connection, RelationEvidence).matrices(connection, batch, forest)
     columns = batch.candidates.spread(weight_columns(batch.pos))
     occurrences = batch.candidates.spread(batch.block_of) << 32 | batch.senses
-    repeats = np.unique(occurrences, return_inverse=True)[1]
+    repeats = np.unique(occurrences, return_inverse=True)[1] if "discourse" in kinds else None
     return Evidence(prior, context, matrices, forest, columns, repeats)
 
 
@@ -103,9 +107,10 @@ def decode(evidence: Evidence, weights: Weights) -> tuple[dict[str, np.ndarray],
 def combine(evidence: Evidence, weights: Weights) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """Each kind of evidence's score for each candidate, and the score of each matrix cell."""
     context = evidence.weigh(evidence.context, weights)
-    pooled = evidence.pool(np.sum(list(context.values()), axis=0))
     parts = evidence.weigh(evidence.prior, weights) | context
-    parts |= evidence.weigh({DISCOURSE: pooled}, weights)
+    if evidence.repeats is not None:
+        pooled = evidence.pool(np.sum(list(context.values()), axis=0))
+        parts |= evidence.weigh({DISCOURSE: pooled}, weights)
     columns = evidence.columns[evidence.forest.cell_head]
     cells = [weights[name][columns] * values for name, values in evidence.matrices.items()]
     return dict(parts), np.sum(cells, axis=0)
