@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from math import log2
 from typing import Any
 
-from wsddb.analysis.vocabulary import PARTS_OF_SPEECH, regular_bases
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH
 from wsddb.analysis.words import normalise
 from wsddb.errors import WsddbError
 from wsddb.formats.text import storable
-from wsddb.storage import Connection, documents, lexicons
+from wsddb.query.scope import find_target
+from wsddb.storage import Connection, documents, lexicons, uses
 from wsddb.storage import sentences as stored
 from wsddb.storage.documents import Place
 
@@ -148,14 +149,15 @@ def make_sketch(connection: Connection, word: str, options: SketchOptions) -> Sk
 
 
 def find_lemma(connection: Connection, word: str, pos: str = "") -> str:
-    """The word itself if it is a lemma, or else the lemma of which it is an inflection."""
+    """The word itself if it is a lemma, or else the lemma of which it is an inflection.
+
+    A name counts only if it has its capital: "banks" is a form of bank, and "Banks" a botanist.
+    """
     form = normalise(storable(word))
-    regular = [base for each in PARTS_OF_SPEECH for base in regular_bases(form, each)]
-    for lemma in [form, *stored.irregular_lemmas(connection, form), *regular]:
-        if stored.is_lemma(connection, lemma, pos):
-            return lemma
-    kind = f" with the part of speech {pos}" if pos else ""
-    raise WsddbError(f"neither a lexicon nor any corpus has the word {word!r}{kind}")
+    for sense in uses.senses_of(connection, [form]):
+        if pos in sense.pos and not (sense.capitalised and word.islower()):
+            return form
+    return find_target(connection, word, pos=pos).scope.lemma
 
 
 def _rank(lemma: str, frequency: int, rows: Sequence[Any], options: SketchOptions) -> _Ranked:
