@@ -8,13 +8,17 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from wsddb.database import Database
 from wsddb.document import Tag
+from wsddb.learn.inputs import TAUGHT
 from wsddb.query.sketch import Sketch, SketchOptions
 from wsddb.storage.documents import Lesson
 from wsddb.tagging.explain import Explanation
-from wsddb.tagging.methods import DEFAULT_METHOD, METHOD_NAMES
+from wsddb.tagging.methods import DEFAULT_METHOD, METHOD_NAMES, TagOptions
+from wsddb.web.dictionary import Sense, senses_of, similar_lemmas
+from wsddb.web.words import Words, tag_words
 
 TEXT_CHARACTERS = 100_000
 MOST_TEXTS = 1000
+NAME_CHARACTERS = 200
 
 router = APIRouter(prefix="/api")
 
@@ -37,6 +41,11 @@ Text = Annotated[
     str, Field(max_length=TEXT_CHARACTERS, description="Offsets count its code points.")
 ]
 Method = Annotated[str, Field(description=f"One of {', '.join(METHOD_NAMES)}.")]
+Lemma = Annotated[
+    str, Query(max_length=NAME_CHARACTERS, description="A lemma or an inflected form.")
+]
+Pos = Annotated[str | None, Query(description="n, v, a or r, if not all.")]
+WRITES = [Depends(_writing)]
 
 
 class Body(BaseModel):
@@ -71,7 +80,10 @@ class ExplainRequest(TextRequest):
 
 class TeachRequest(TextRequest):
     word: Word
-    sense_key: str = Field(max_length=200, description="The sense that the word has there.")
+    sense_key: str = Field(
+        max_length=NAME_CHARACTERS, description="A sense of any reading of the word, or none."
+    )
+    corpus: str = Field(TAUGHT, max_length=NAME_CHARACTERS, description="Where to keep the lesson.")
 
 
 @dataclass(frozen=True)
@@ -80,6 +92,7 @@ class Status:
     methods: tuple[str, ...]
     default_method: str
     read_only: bool
+    longest_text: int
 
 
 @dataclass(frozen=True)
@@ -109,7 +122,14 @@ class VerbClusters:
 def status(db: Db, request: Request) -> Status:
     """The corpora and their sizes, the methods, and whether this server can be taught."""
     corpora = [size._asdict() for size in db.corpora()]
-    return Status(corpora, METHOD_NAMES, DEFAULT_METHOD, not request.app.state.access.may_write)
+    read_only = not request.app.state.access.may_write
+    return Status(corpora, METHOD_NAMES, DEFAULT_METHOD, read_only, TEXT_CHARACTERS)
+
+
+@router.get("/lexicons")
+def lexicons(db: Db) -> list[dict[str, str | int]]:
+    """The lexicons, with their numbers of senses and examples."""
+    return [lexicon._asdict() for lexicon in db.lexicon_list()]
 
 
 @router.post("/tag")
@@ -124,17 +144,37 @@ def pipe(db: Db, body: PipeRequest) -> list[list[Tag]]:
     return list(db.pipe(**body.model_dump()))
 
 
+@router.post("/words")
+def words(db: Db, body: TagRequest) -> Words:
+    """A text's tags, its words that got none but could be taught one, and its lessons."""
+    options = TagOptions(body.method, body.top, body.min_confidence, (), body.lexicon, body.coarse)
+    return tag_words(db, [body.text], options)[0]
+
+
 @router.post("/explain")
 def explain(db: Db, body: ExplainRequest) -> list[Explanation]:
-    """A word's ranked senses, with their evidence, training examples and the word's relations."""
+    """A word's rival readings and relations, and its ranked senses with evidence and examples."""
     return db.explain(body.text, body.word, method=body.method, examples=body.examples)
+
+
+@router.get("/senses")
+def senses(db: Db, word: Lemma, pos: Pos = None) -> list[Sense]:
+    """The senses, in every lexicon, of the lemmas that a word could be a form of."""
+    found = db.concordance(word, pos=pos, limit=0)
+    return senses_of(db, [found.lemma, *found.other_lemmas, word], pos)
+
+
+@router.get("/spellings")
+def spellings(db: Db, word: Lemma) -> list[str]:
+    """The lemmas that a misspelt word is most like."""
+    return similar_lemmas(db, word)
 
 
 @router.get("/sketch")
 def sketch(
     db: Db,
-    word: Annotated[str, Query(max_length=200, description="A lemma or an inflected form.")],
-    pos: Annotated[str | None, Query(description="n, v, a or r, if not all.")] = None,
+    word: Lemma,
+    pos: Pos = None,
     corpus: Annotated[str | None, Query(description="A corpus, if not all.")] = None,
     partners: Annotated[
         int, Query(ge=0, le=50, description="Partners for each relation.")
@@ -153,13 +193,13 @@ def lessons(db: Db) -> list[Lesson]:
     return db.lessons()
 
 
-@router.post("/lessons", status_code=201, dependencies=[Depends(_writing)])
+@router.post("/lessons", status_code=201, dependencies=WRITES)
 def teach(db: Db, body: TeachRequest) -> Lesson:
     """Teach one example. Teaching the same word of the same sentence again replaces it."""
-    return db.teach(body.text, body.word, body.sense_key)
+    return db.teach(body.text, body.word, body.sense_key, corpus=body.corpus)
 
 
-@router.delete("/lessons/{id}", status_code=204, dependencies=[Depends(_writing)])
+@router.delete("/lessons/{id}", status_code=204, dependencies=WRITES)
 def unteach(db: Db, id: str) -> None:
     """Take one taught example out again."""
     db.unteach(id)

@@ -17,7 +17,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from wsddb.database import Database
 from wsddb.errors import DatabaseError, ResourceError, WsddbError
-from wsddb.web.api import router
+from wsddb.web import api, workbench
 from wsddb.web.guard import Access, Guard
 
 BODY_BYTES = 2_000_000
@@ -42,7 +42,8 @@ def create_app(database: Database, access: Access) -> FastAPI:
         exception_handlers={WsddbError: _our_error, RequestValidationError: _malformed},
     )
     app.state.database, app.state.access = database, access
-    app.include_router(router)
+    app.include_router(api.router)
+    app.include_router(workbench.router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
     app.add_middleware(Guard, access=access)

@@ -1,5 +1,7 @@
 // Talking to the server, and what the views know of it.
 
+import { queryOf } from "./address.js";
+
 export async function call(method, path, body) {
   const headers = { "Content-Type": "application/json" };
   const request = body ? { method, headers, body: JSON.stringify(body) } : { method };
@@ -8,23 +10,52 @@ export async function call(method, path, body) {
   });
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
-  throw new Error(answer?.detail ?? `${response.status} ${response.statusText}`);
+  // A proxy's own errors are not JSON.
+  const message = answer?.detail ?? `The server answered ${response.status} ${response.statusText}`;
+  throw Object.assign(new Error(message), { status: response.status });
 }
 
-/** A `call` whose answer is null if a later call has been made meanwhile. */
+export const get = (path, query = {}) => call("GET", `${path}?${queryOf(query)}`);
+
+/** Gives a function that passes a promise on, but as null if a later one was given meanwhile. */
 export function latestOnly() {
   let latest = 0;
-  return async (...request) => {
+  return async (promise) => {
     const mine = ++latest;
-    const answer = await call(...request);
-    return mine === latest ? answer : null;
+    try {
+      const answer = await promise;
+      return mine === latest ? answer : null;
+    } catch (error) {
+      if (mine === latest) throw error;
+      return null;
+    }
   };
 }
 
-/** Fires "change" when the status and the lessons have been read again. */
+/** Fires "change" when the status or the lessons turn out to have changed. */
 export const server = Object.assign(new EventTarget(), { status: null, lessons: [] });
 
+const otherTabs = new BroadcastChannel(location.pathname);
+const latestState = latestOnly();
+
 export async function refresh() {
-  [server.status, server.lessons] = await Promise.all([call("GET", "status"), call("GET", "lessons")]);
+  const state = await latestState(Promise.all([get("status"), get("lessons")]));
+  if (!state || JSON.stringify(state) === JSON.stringify([server.status, server.lessons])) return;
+  [server.status, server.lessons] = state;
   server.dispatchEvent(new Event("change"));
 }
+
+/** A call that changes the database. Even one that fails may show that this tab was behind. */
+export async function write(...request) {
+  try {
+    return await call(...request);
+  } finally {
+    otherTabs.postMessage("changed");
+    await refreshQuietly();
+  }
+}
+
+const refreshQuietly = () => server.status && refresh().catch(() => {});
+
+otherTabs.addEventListener("message", refreshQuietly);
+addEventListener("focus", refreshQuietly); // the command line may have taught meanwhile

@@ -1,10 +1,18 @@
 // A word and those it is related to, in the order of the text, with an arc for each relation.
 
-import { slicer, svg } from "./dom.js";
+import { byId, fill, slicer, svg } from "./dom.js";
 
 const LETTER = 9.5, GAP = 26, NARROWEST = 76, STEP = 27, LONGEST_FILLER = 16;
 
-export function drawArcs(word, text) {
+/** The figure is never shrunk. Where it is too wide, it scrolls, and starts at the word. */
+export function showArcs(word, text) {
+  byId("arcs-card").hidden = !word.arcs.length;
+  const frame = fill(byId("arcs"), drawArcs(word, text));
+  const middle = ({ left, width }) => left + width / 2;
+  frame.scrollLeft += middle(frame.querySelector(".focus").getBoundingClientRect()) - middle(frame.getBoundingClientRect());
+}
+
+function drawArcs(word, text) {
   const slice = slicer(text);
   const words = [word, ...word.arcs].sort((a, b) => a.start - b.start);
   const here = words.indexOf(word);

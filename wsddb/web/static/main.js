@@ -1,25 +1,51 @@
-// Start the page, and show the view that the address names: #sketch/bank, #verbs/close and so on.
+// Start the page, and show the view that the address names.
 
+import { readAddress, rename } from "./address.js";
 import { refresh, server } from "./api.js";
-import { byId, counted, toast } from "./dom.js";
+import { showComparison } from "./comparison.js";
+import { showConcordance } from "./concordance.js";
+import { byId, counted, errorCard, fill, toast } from "./dom.js";
+import { showInduction } from "./induction.js";
 import { showLessons } from "./lessons.js";
 import { showReference } from "./reference.js";
+import { showReview } from "./review.js";
 import { showSketch } from "./sketch.js";
 import { showTagging } from "./tagging.js";
 import { showVerbs } from "./verbs.js";
 
 const VIEWS = {
-  tag: showTagging, sketch: showSketch, verbs: showVerbs, taught: showLessons, api: showReference,
+  tag: showTagging, sketch: showSketch, concordance: showConcordance, induce: showInduction,
+  compare: showComparison, review: showReview, verbs: showVerbs, taught: showLessons, api: showReference,
 };
 
-function route() {
-  const [wanted, ...rest] = location.hash.slice(1).split("/");
-  const view = Object.hasOwn(VIEWS, wanted) ? wanted : "tag";
-  for (const name of Object.keys(VIEWS)) {
-    byId(`view-${name}`).hidden = name !== view;
-    document.querySelector(`nav a[href="#${name}"]`).ariaCurrent = name === view ? "page" : null;
+let visits = 0;
+
+async function route() {
+  const visit = ++visits;
+  const address = readAddress();
+  const isKnown = Object.hasOwn(VIEWS, address.view);
+  const view = isKnown ? address.view : "tag";
+  reveal(view);
+  rename(isKnown ? location.hash : "#tag");
+  fill(byId("failure"));
+  try {
+    if (!server.status) await refresh();
+    if (visit === visits) await VIEWS[view](address.parts, address.settings);
+  } catch (error) {
+    if (visit !== visits) return;
+    byId(`view-${view}`).hidden = true;
+    fill(byId("failure"), errorCard("This view cannot be shown", error, route));
   }
-  return VIEWS[view](...rest.map(decodeURIComponent));
+}
+
+function reveal(view) {
+  const wasInside = document.activeElement.closest("main > section");
+  for (const link of document.querySelectorAll("nav [data-view]")) {
+    const isShown = link.dataset.view === view;
+    byId(`view-${link.dataset.view}`).hidden = !isShown;
+    link.ariaCurrent = isShown ? "page" : null;
+  }
+  if (wasInside?.hidden) document.querySelector("main").focus();
 }
 
 function showStatus() {
@@ -31,7 +57,11 @@ function showStatus() {
   byId("lesson-count").hidden = !server.lessons.length;
 }
 
-addEventListener("unhandledrejection", (event) => toast(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason.status) event.preventDefault();
+  toast(event.reason.message);
+});
 addEventListener("hashchange", route);
+byId("skip").addEventListener("click", () => document.querySelector("main").focus());
 server.addEventListener("change", showStatus);
-refresh().then(route);
+route();

@@ -23,7 +23,7 @@ export async function showReference() {
         html("code", `{${Object.keys(fields).join(", ")}}`)));
   }
 
-  const example = `curl ${location.origin}/api/tag --json '{"text": "She paid it into the bank."}'`;
+  const example = `curl ${new URL("api/tag", location.href)} --json '{"text": "She paid it into the bank."}'`;
   fill(byId("view-api"),
     html("div.card.endpoint", html("h2", "JSON API"),
       html("p", "This page uses nothing else. ", html("a", { href: "api/openapi.json" }, "openapi.json"), " describes it in full."),
@@ -33,6 +33,6 @@ export async function showReference() {
 }
 
 function inputRow([name, schema, required]) {
-  const usual = required ? "required" : schema.default ?? "optional";
-  return html("tr", html("td", html("code", name)), html("td.quiet", String(usual)), html("td", schema.description));
+  const usual = required ? "required" : String(schema.default ?? "") || "optional";
+  return html("tr", html("td", html("code", name)), html("td.quiet", usual), html("td", schema.description));
 }

@@ -1,72 +1,76 @@
 // A word's sketch: a card for each sense, with its partners by relation and its lines.
 
-import { latestOnly, server } from "./api.js";
-import { byId, counted, emptyCard, fill, html, meter, percent, POS_NAMES, spaced } from "./dom.js";
+import { rename } from "./address.js";
+import { get } from "./api.js";
+import { oneTabStop } from "./controls.js";
+import { byId, confidence, counted, html, POS_NAMES, spaced, withKey, writtenExamples } from "./dom.js";
+import { kwic, marked } from "./lines.js";
+import { addressFor, wordView } from "./lookup.js";
 
-const HIGHEST_LOG_DICE = 14, CONTEXT_CHARACTERS = 120;
-const FIELDS = ["sketch-word", "sketch-pos", "sketch-corpus"].map(byId);
-const sketchCall = latestOnly();
+const HIGHEST_LOG_DICE = 14;
+const view = byId("view-sketch");
 
-export async function showSketch(word = FIELDS[0].value || "bank", pos = "", corpus = "") {
-  const corpora = server.status.corpora.map((c) => html("option", { value: c.corpus }, c.corpus));
-  fill(byId("sketch-corpus"), html("option", { value: "" }, "all corpora"), corpora);
-  [spaced(word), pos, corpus].forEach((value, index) => { FIELDS[index].value = value; });
-  try {
-    const sketch = await sketchCall("GET", `sketch?${new URLSearchParams({ word, pos, corpus, partners: 5 })}`);
-    if (sketch) fill(byId("sketch"), cards(sketch));
-  } catch (error) {
-    fill(byId("sketch"), emptyCard("No sketch", error.message));
-  }
-}
+export const showSketch = wordView("sketch", {
+  fetch: ({ word, pos, corpus }) => get("sketch", { word, pos, corpus, partners: 5 }),
+  draw: cards,
+  shown: (_sketch, { partner }) => partner && openPartner(withKey(view, partner), "center"),
+});
 
-function cards({ senses }) {
+const asLine = (line) => ({ ...line, text: line.keyword });
+
+function cards({ lemma, senses }, query) {
   const tagged = senses.reduce((sum, sense) => sum + (sense.sense_key ? sense.count : 0), 0);
   const unseen = senses.filter((sense) => !sense.count);
-  const unseenRow = (sense) => html("li", html("span.prose", sense.definition), html("code.quiet", sense.sense_key));
+  const unseenRow = (sense) => html("li",
+    html("div.meaning", html("span.prose", sense.definition), writtenExamples(sense.written.slice(0, 1))),
+    html("code.quiet", sense.sense_key));
   return [
-    senses.filter((sense) => sense.count).map((sense) => senseCard(sense, tagged)),
+    senses.filter((sense) => sense.count).map((sense) => senseCard(lemma, sense, tagged, query)),
     unseen.length > 0 && html("div.card",
-      html("div.card-head", html("h2", `${counted(unseen.length, "sense")} not seen`)),
+      html("div.card-head", html("h2", `${counted(unseen.length, "sense")} not seen`),
+        html("p.quiet", "The examples are the lexicon’s. Those that come with wsddb are model-written.")),
       html("ul.rows", unseen.map(unseenRow))),
   ];
 }
 
-function senseCard(sense, tagged) {
-  const lines = html("table.kwic", sense.lines.map(lineRow));
-  const showLine = (event, partner) => {
-    for (const button of card.querySelectorAll(".partner")) button.ariaPressed = String(button === event.currentTarget);
-    fill(lines, lineRow(partner.line));
-  };
-  const facts = [POS_NAMES[sense.pos], sense.synset, counted(sense.count, "use"), sense.automatic && `${sense.automatic} automatic`];
-  const card = html(`article.card.sketch.pos-${sense.sense_key ? sense.pos : "none"}`,
+function senseCard(lemma, sense, tagged, query) {
+  const facts = [POS_NAMES[sense.pos], sense.synset, sense.automatic && `${sense.automatic} automatic`];
+  const uses = { word: spaced(lemma), pos: sense.pos in POS_NAMES && sense.pos || "", corpus: query.corpus, sense: sense.sense_key ?? "none" };
+  return html(`article.card.sketch.pos-${sense.sense_key ? sense.pos : "none"}`,
     html("header",
-      sense.sense_key && html("span.confidence", html("b", percent(sense.count / tagged)), meter(sense.count / tagged)),
+      sense.sense_key && confidence(sense.count / tagged),
       html("div.meaning",
         html("h2.definition", sense.definition ?? "Uses without a sense tag"),
-        html("p.quiet", sense.sense_key && [html("code", sense.sense_key), " · "], facts.filter(Boolean).join(" · ")))),
-    sense.relations.length > 0 && html("div.relations", sense.relations.map((relation) => relationList(relation, showLine))),
-    lines);
-  return card;
+        html("p.quiet", sense.sense_key && [html("code", sense.sense_key), " · "], facts.filter(Boolean).map((fact) => `${fact} · `),
+          html("a", { href: addressFor("concordance", uses) }, counted(sense.count, "use"))))),
+    sense.relations.length > 0 && oneTabStop(
+      html("div.relations", sense.relations.map((relation) => relationList(sense, relation, query))), ".partner"),
+    kwic(sense.lines.map(asLine)),
+    sense.written.length > 0 && html("details.written",
+      html("summary.quiet", "The lexicon’s examples (those that come with wsddb are model-written)"), writtenExamples(sense.written)));
 }
 
-function relationList({ relation, partners }, showLine) {
-  const row = (partner) => html("button.partner",
-    { "--share": Math.max(0, partner.log_dice) / HIGHEST_LOG_DICE, title: "Show a sentence", onclick: (event) => showLine(event, partner) },
-    html("span", spaced(partner.lemma)), html("span.number", `${partner.count}×`), html("span.number", partner.log_dice.toFixed(1)));
+function relationList(sense, { relation, partners }, query) {
+  const row = ({ lemma, pos, count, log_dice, line }) => {
+    const key = [sense.sense_key ?? sense.pos, relation, lemma, pos].join(",");
+    const onclick = ({ currentTarget: button }) => {
+      const isOpening = button.ariaExpanded !== "true";
+      openPartner(isOpening ? button : null, "nearest");
+      rename(addressFor("sketch", { ...query, partner: isOpening && key }));
+    };
+    return html("div",
+      html("button.partner", { "--share": Math.max(0, log_dice) / HIGHEST_LOG_DICE, "data-key": key, "aria-expanded": "false", onclick },
+        html("span", spaced(lemma)), html("span.number", `${count}×`), html("span.number", log_dice.toFixed(1))),
+      html("blockquote", { hidden: true }, html("p", marked(asLine(line))), html("footer.quiet", `${line.corpus}, ${line.document}`)));
+  };
   return html("section", html("h3", html("span", relation), html("span.quiet", "logDice")), partners.map(row));
 }
 
-function lineRow({ corpus, document, left, keyword, right }) {
-  return html("tr",
-    html("td.source.quiet", { title: `${corpus}, ${document}` }, document),
-    html("td.left", html("div", html("span", left.slice(-CONTEXT_CHARACTERS)))),
-    html("td.right", html("mark", keyword), right.slice(0, CONTEXT_CHARACTERS)));
+/** A partner's sentence opens right under it, in place of any other. */
+function openPartner(chosen, block) {
+  for (const button of view.querySelectorAll(".partner")) {
+    button.ariaExpanded = String(button === chosen);
+    button.nextSibling.hidden = button !== chosen;
+  }
+  chosen?.parentNode.scrollIntoView({ block });
 }
-
-function submit(event) {
-  event.preventDefault();
-  location.hash = ["sketch", ...FIELDS.map((field) => encodeURIComponent(field.value.trim()))].join("/");
-}
-
-byId("sketch-form").addEventListener("submit", submit);
-for (const select of FIELDS.slice(1)) select.addEventListener("change", submit);
