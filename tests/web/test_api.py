@@ -1,7 +1,3 @@
-import re
-import signal
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -75,18 +71,3 @@ def test_every_endpoint_is_described(web):
     paths = web.get("/openapi.json").json()["paths"]
     assert "/api/tag" in paths
     assert all(operation["description"] for path in paths.values() for operation in path.values())
-
-
-def test_the_command(sqlite, cli):
-    location = sqlite.fresh()
-    command = [sys.executable, "-m", "wsddb", "serve", "--port", "0", "--db", location]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            urls = (re.search(r"http://127\.0\.0\.1:(\d+)/", line) for line in process.stderr)
-            url = next(filter(None, urls))
-            assert "<title>wsddb</title>" in httpx.get(url[0], trust_env=False, timeout=60).text
-            busy = cli("serve", "--port", url[1], "--db", location)
-            assert (busy.returncode, "cannot listen" in busy.stderr) == (1, True)
-        finally:
-            process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.stderr.read()

@@ -10,6 +10,7 @@ from wsddb.web.guard import Access
 from wsddb.web.server import BODY_BYTES, create_app
 
 LESSON = {"text": "The bank paid.", "word": "bank", "sense_key": BANK_MONEY}
+CLUSTER = {"word": "bank", "cluster": 1, "definition": "a place"}
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +46,9 @@ def test_hosts(database, access, host, status):
 
 @pytest.mark.parametrize("origin", ["http://other.example", "http://localhost:9000", "null"])
 def test_other_sites_cannot_teach(database, origin):
-    response = client(database).post("/api/lessons", json=LESSON, headers={"Origin": origin})
-    assert response.status_code == 403
+    for path, body in [("/api/lessons", LESSON), ("/api/adopt", CLUSTER)]:
+        response = client(database).post(path, json=body, headers={"Origin": origin})
+        assert response.status_code == 403
     assert database.lessons() == []
 
 
@@ -57,6 +59,7 @@ def test_beyond_loopback_it_only_reads(database, access):
     web = client(database, **access)
     assert web.get("/api/status").json()["read_only"]
     assert web.post("/api/lessons", json=LESSON).status_code == 403
+    assert web.post("/api/adopt", json=CLUSTER).status_code == 403
     assert web.delete("/api/lessons/any").status_code == 403
     assert web.get("/api/sketch?word=bank").status_code == 200
 
