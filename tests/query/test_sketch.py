@@ -75,8 +75,8 @@ def test_saved_tags_prepositions_and_multiwords(db, tmp_path):
 @pytest.mark.parametrize(
     ("word", "options", "message"),
     [
-        ("qwzx", {}, "neither WordNet nor any corpus"),
-        ("\0'", {}, "neither WordNet nor any corpus"),
+        ("qwzx", {}, "neither a lexicon nor the text"),
+        ("\0'", {}, "neither a lexicon nor the text"),
         ("bank", {"corpus": "nowhere"}, "there are: cafe, town"),
         ("bank", {"pos": "noun"}, "pos must be"),
         ("bank", {"pos": "r"}, "with the part of speech r"),

@@ -193,6 +193,17 @@ def test_review_by_keyboard(page, database):
     expect(page.locator("#toast")).to_contain_text("503")
 
 
+def test_review_does_not_take_the_keys_from_someone_typing(page):
+    held = []
+    page.route("**/api/review?*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/review?*"):
+        page.goto("./#review/bank")
+    shown(page, "[name=word]").fill("te")
+    held[0].continue_()
+    expect(page.locator(".doubt")).to_be_visible()
+    expect(shown(page, "[name=word]")).to_be_focused()
+
+
 def test_no_view_is_wider_than_a_phone(phone):
     for view, last in [
         ("concordance/bank", ".line"),

@@ -47,7 +47,6 @@ def similar_lemmas(db: Database, word: str) -> list[str]:
     form = normalise(storable(word))
     # The word may have an ending that its lemma lacks.
     frequencies = dict(db.sql(_LEMMAS, shortest=len(form) - 3, longest=len(form) + 2))
-    frequencies.pop(form, None)
 
     def score(lemma: str) -> float:
         in_order = SequenceMatcher(None, lemma, form)

@@ -97,10 +97,10 @@ function overField(found, query) {
   const wanted = query.plot?.split(" ") ?? senses.slice(0, PLOTTED_AT_FIRST).map((sense) => sense.sense_key);
   // A sense keeps its colour while others come and go.
   const slots = Array.from({ length: SERIES }, (_, slot) => senses.find((sense) => sense.sense_key === wanted[slot]));
-  const isOrdered = Boolean(found.period) || parts.every((part) => Number.isFinite(Number(part)));
+  const places = placesOf(found);
   redraw = () => {
     const series = slots.flatMap((sense, slot) => (sense ? [{ slot, name: spaced(sense.lemma), note: sense.definition, values: sense.per_million }] : []));
-    if (frame.clientWidth) fill(frame, plot(parts, series, { width: frame.clientWidth, isOrdered, unit: "uses per million words" }));
+    if (frame.clientWidth) fill(frame, plot(parts, series, { width: frame.clientWidth, places, unit: "uses per million words" }));
     for (const [index, box] of boxes.entries()) {
       box.checked = slots.includes(senses[index]);
       box.disabled = !box.checked && !slots.includes(undefined);
@@ -120,6 +120,12 @@ function overField(found, query) {
       heading("th.tick", "Plot"), heading("th", "Sense"), heading("th.number", "Peak"), heading("th.number.minor", "Per million there"),
       heading("th.number", "Log ratio"), heading("th.number.minor", "Log-likelihood"),
     ], senses.map(row), senses.length > 0 && frame);
+}
+
+/** Where dates or numbers lie on an axis, so that a gap in them shows. Other values have no places. */
+function placesOf({ parts, period }) {
+  const places = parts.map((part) => (period ? Date.parse(part.replace(/s$/, "").replaceAll("/", "-")) : Number(part)));
+  return places.every(Number.isFinite) && Math.max(...places) > Math.min(...places) ? places : null;
 }
 
 addEventListener("resize", () => redraw());

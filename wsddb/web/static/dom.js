@@ -1,5 +1,7 @@
 // Building the page. Strings become text nodes and never markup, so users' text stays text.
 
+import { writing } from "./controls.js";
+
 export const POS_NAMES = { n: "noun", v: "verb", a: "adjective", r: "adverb" };
 export const narrow = matchMedia("(max-width: 860px)");
 const TOAST_MILLISECONDS = 10000;
@@ -68,6 +70,8 @@ export function highlighted({ text, start, end }) {
   return [slice(0, start), html("mark", slice(start, end)), slice(end)];
 }
 
+export const WRITTEN = "Lexicon’s examples (wsddb’s own are model-written)";
+
 /** A lexicon's examples, which have the word in square brackets. */
 export const writtenExamples = (examples) => examples.map((example) => html("blockquote",
   html("p", example.split(/\[([^\]]*)\]/).map((part, index) => (index % 2 ? html("mark", part) : part)))));
@@ -88,7 +92,10 @@ export function toast(message, action) {
     if (box.contains(document.activeElement)) document.querySelector("main").focus({ preventScroll: true });
     box.replaceChildren();
   };
-  const act = () => { hide(); action.run(); };
+  const act = writing(() => {
+    hide();
+    return action.run();
+  });
   fill(box, html("span", message), action && html("button", { onclick: act }, action.label));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(hide, TOAST_MILLISECONDS);

@@ -4,7 +4,8 @@ import { addressOf } from "./address.js";
 import { get, server } from "./api.js";
 import { arrowKeys, writing } from "./controls.js";
 import {
-  byId, confidence, counted, fill, highlighted, html, percent, POS_NAMES, signed, slicer, spaced, withKey, writtenExamples,
+  byId, confidence, counted, fill, highlighted, html, percent, POS_NAMES, signed, slicer, spaced, withKey,
+  WRITTEN, writtenExamples,
 } from "./dom.js";
 import { keyOf, NONE, teach, unteach } from "./lessons.js";
 
@@ -77,8 +78,7 @@ function rankedRows(chosen) {
         html("h3", "Evidence, against the word’s average sense"),
         html("dl.evidence", Object.entries(sense.evidence).map(([kind, value]) => evidenceBar(kind, value, scale))),
         sense.examples.length > 0 && [html("h3", "Learned from"), sense.examples.map(example)],
-        sense.written.length > 0 && [
-          html("h3", "The lexicon’s examples (those that come with wsddb are model-written)"), writtenExamples(sense.written)])),
+        sense.written.length > 0 && [html("h3", WRITTEN), writtenExamples(sense.written)])),
     teachButton(chosen, sense)));
 }
 

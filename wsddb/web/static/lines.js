@@ -10,9 +10,11 @@ const CONTEXT_CHARACTERS = 120;
 export const sentenceOf = ({ left, text, right }) => left + text + right;
 export const marked = ({ left, text, right }) => [left, html("mark", text), right];
 
+const isLong = (context) => context.length > CONTEXT_CHARACTERS;
+
 export const inContext = ({ left, text, right }) => [
-  html("span.left", html("span", left.slice(-CONTEXT_CHARACTERS).toWellFormed())),
-  html("span.right", html("mark", text), right.slice(0, CONTEXT_CHARACTERS).toWellFormed()),
+  html("span.left", html("span", isLong(left) ? left.slice(-CONTEXT_CHARACTERS).replace(/^\S*/, "…") : left)),
+  html("span.right", html("mark", text), isLong(right) ? right.slice(0, CONTEXT_CHARACTERS).replace(/\S*$/, "…") : right),
 ];
 
 /** Each line opens to its whole sentence. `more(line)` gives the cells after it, and `about` adds to the source. */

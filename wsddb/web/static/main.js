@@ -1,6 +1,6 @@
 // Start the page, and show the view that the address names.
 
-import { readAddress, rename } from "./address.js";
+import { addressOf, readAddress, rename } from "./address.js";
 import { refresh, server } from "./api.js";
 import { showComparison } from "./comparison.js";
 import { showConcordance } from "./concordance.js";
@@ -26,7 +26,7 @@ async function route() {
   const isKnown = Object.hasOwn(VIEWS, address.view);
   const view = isKnown ? address.view : "tag";
   reveal(view);
-  rename(isKnown ? location.hash : "#tag");
+  rename(isKnown ? addressOf(view, address.parts, address.settings) : "#tag");
   fill(byId("failure"));
   try {
     if (!server.status) await refresh();

@@ -5,7 +5,7 @@
 
 import { get, server } from "./api.js";
 import { writing } from "./controls.js";
-import { byId, counted, emptyCard, fill, html, length, meter, percent, POS_NAMES, spaced, toast } from "./dom.js";
+import { counted, emptyCard, fill, html, length, meter, percent, POS_NAMES, spaced, toast } from "./dom.js";
 import { addLesson, NONE } from "./lessons.js";
 import { inContext, marked, metadataOf, sentenceOf } from "./lines.js";
 import { wordView } from "./lookup.js";
@@ -16,17 +16,23 @@ const LINES = 30, MOST_LINES = 200;
 const fetchLines = ({ word, pos, corpus }, lines = LINES) => get("review", { word, pos, corpus, lines });
 const idOf = ({ line }) => JSON.stringify([line.corpus, line.document, line.start]);
 
-let review = null;
+let review = null, askedFrom = null;
 
 export const showReview = wordView("review", {
   allCorpora: "all saved corpora",
   // Lessons that are still on their way must be in the answer.
   fetch: async (query) => {
+    askedFrom = document.activeElement;
     await review?.work;
     return fetchLines(query);
   },
   draw: (found, query) => (review = new Review(found, query)).panel,
-  shown: () => byId("view-review").hidden || review.panel.focus({ preventScroll: true }),
+  shown: (_found, { word }) => {
+    // Letters teach, so the focus must not be taken from someone who is typing or choosing.
+    const focused = document.activeElement;
+    const isInUse = focused.matches("select") || (focused.matches("input") && (focused !== askedFrom || focused.value.trim() !== word));
+    if (!isInUse) review.panel.focus({ preventScroll: true });
+  },
 });
 
 class Review {
@@ -41,7 +47,13 @@ class Review {
     this.work = Promise.resolve();
     this.waiting = 0;
     this.version = 0;
-    this.panel = html("div.review", { tabindex: 0, role: "group", "aria-label": "Lines to review", onkeydown: (event) => this.press(event) });
+    // These stay, so that the list keeps its scroll and a screen reader hears of each new line.
+    this.doubt = html("div.doubt", { "aria-live": "polite" });
+    this.commands = html("div.commands");
+    this.choices = html("div.card.choices");
+    this.queue = html("div.card.queue");
+    this.panel = html("div.review", { tabindex: 0, role: "group", "aria-label": "Lines to review", onkeydown: (event) => this.press(event) },
+      html("div.card.current", html("p.quiet.unfocused", "Click here to use the keys"), this.doubt, this.commands), this.choices, this.queue);
     this.draw();
   }
 
@@ -50,7 +62,7 @@ class Review {
     const action = ctrlKey || metaKey ? key === "z" && (() => this.undo()) : !altKey && this.actionOf(key, target);
     if (!action || this.panel.closest("[aria-busy]")) return;
     event.preventDefault();
-    if (!repeat) action();
+    if (!repeat) this.refocus(action);
   }
 
   actionOf(key, target) {
@@ -130,8 +142,13 @@ class Review {
   draw() {
     const [current, ...rest] = this.lines;
     this.panel.classList.toggle("waiting", this.waiting > 0);
-    fill(this.panel, html("div.card.current", current ? this.currentLine(current) : this.noLines(), this.commands(current)),
-      current && this.senseList(current), rest.length > 0 && this.queue(rest));
+    if (!current || current !== this.drawn) {
+      fill(this.doubt, current ? this.currentLine(current) : this.noLines());
+      fill(this.choices, current && this.senseList(current)).hidden = !current;
+    }
+    this.drawn = current;
+    fill(this.commands, this.commandsFor(current));
+    fill(this.queue, this.nextLines(rest)).hidden = !rest.length;
   }
 
   noLines() {
@@ -141,31 +158,37 @@ class Review {
       : emptyCard(`No saved text has “${spaced(this.lemma)}”`, html("code", "wsddb tag -i FILE --save NAME"), " adds text.");
   }
 
-  currentLine({ line, sense_key, definition, confidence }) {
-    return html("div.doubt", { "aria-live": "polite" },
+  currentLine(doubt) {
+    const { line, sense_key, definition, confidence } = doubt;
+    return [
       html("p.quiet", [`${line.corpus}, ${line.document}`, ...metadataOf(line)].join(" · ")),
       html("p.sentence", marked(line)),
-      html("p", html("span.quiet", sense_key ? `The tagger says, ${percent(confidence)} sure: ` : "The tagger gives it no tag."), definition));
+      html("p", html("span.quiet", sense_key ? `The tagger says, ${percent(confidence)} sure: ` : "The tagger gives it no tag. "),
+        html("kbd", this.keyOf(doubt)), " ", definition),
+    ];
   }
 
-  commands(current) {
+  commandsFor(current) {
     const command = (label, key, onclick) => html("button", { "data-key": label, onclick }, label, " ", html("kbd", key));
     const mayWrite = !server.status.read_only, last = this.answers.at(-1);
-    return html("div.commands",
+    return [
       current && mayWrite && command("Accept", "Enter", this.clicked(() => this.accept())),
-      current && command("Skip", "→", () => this.skip()),
+      current && command("Skip", "→", () => this.refocus(() => this.skip())),
       last && command("Undo", "Backspace", this.clicked(() => this.undo())),
-      html("p.quiet", { role: "status" }, !mayWrite ? "This server is read-only."
-        : last && `${counted(this.answers.length, "line")} taught, the last as: ${last.definition}`));
+      html("p.quiet", !mayWrite ? "This server is read-only."
+        : last && `${counted(this.answers.length, "line")} taught, the last as: ${last.definition}`),
+    ];
+  }
+
+  clicked(action) {
+    return writing(() => this.refocus(action));
   }
 
   /** After a click the keys must still work, and Enter must not press that button again. */
-  clicked(action) {
-    return writing(() => {
-      this.panel.focus({ preventScroll: true });
-      action();
-      this.panel.querySelector(".current").scrollIntoView({ block: "nearest" });
-    });
+  refocus(action) {
+    this.panel.focus({ preventScroll: true });
+    action();
+    this.doubt.scrollIntoView({ block: "nearest" });
   }
 
   senseList(current) {
@@ -178,16 +201,17 @@ class Review {
       html("kbd", key), html("span", sense.pos && html("i", `${POS_NAMES[sense.pos]} `), sense.definition),
       share >= 0.005 && html("span.number", percent(share), meter(share)));
     };
-    return html("div.card.choices", row(NONE, "0"), this.senses.map((sense, index) => row(sense, KEYS[index])));
+    return [row(NONE, "0"), this.senses.map((sense, index) => row(sense, KEYS[index]))];
   }
 
-  queue(doubts) {
+  nextLines(doubts) {
     const row = (doubt) => html(this.changed.has(idOf(doubt)) ? "li.line.changed" : "li.line", { title: doubt.definition ?? "no tag" },
       inContext(doubt.line), html("kbd", this.keyOf(doubt)), html("span.number", percent(doubt.confidence)));
-    return html("div.card.queue",
+    return [
       html("div.card-head", html("h2", "Next, the least certain first"),
         html("p.quiet", this.waiting ? "Tagging them again…" : this.changed.size > 0 && `${counted(this.changed.size, "tag")} changed`)),
-      html("ol.kwic", doubts.map(row)));
+      html("ol.kwic", doubts.map(row)),
+    ];
   }
 
   keyOf({ sense_key }) {

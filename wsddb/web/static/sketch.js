@@ -3,7 +3,7 @@
 import { rename } from "./address.js";
 import { get } from "./api.js";
 import { oneTabStop } from "./controls.js";
-import { byId, confidence, counted, html, POS_NAMES, spaced, withKey, writtenExamples } from "./dom.js";
+import { byId, confidence, counted, html, POS_NAMES, spaced, withKey, WRITTEN, writtenExamples } from "./dom.js";
 import { kwic, marked } from "./lines.js";
 import { addressFor, wordView } from "./lookup.js";
 
@@ -28,14 +28,14 @@ function cards({ lemma, senses }, query) {
     senses.filter((sense) => sense.count).map((sense) => senseCard(lemma, sense, tagged, query)),
     unseen.length > 0 && html("div.card",
       html("div.card-head", html("h2", `${counted(unseen.length, "sense")} not seen`),
-        html("p.quiet", "The examples are the lexicon’s. Those that come with wsddb are model-written.")),
+        html("p.quiet", WRITTEN)),
       html("ul.rows", unseen.map(unseenRow))),
   ];
 }
 
 function senseCard(lemma, sense, tagged, query) {
   const facts = [POS_NAMES[sense.pos], sense.synset, sense.automatic && `${sense.automatic} automatic`];
-  const uses = { word: spaced(lemma), pos: sense.pos in POS_NAMES && sense.pos || "", corpus: query.corpus, sense: sense.sense_key ?? "none" };
+  const uses = { word: spaced(lemma), pos: sense.pos in POS_NAMES ? sense.pos : "", corpus: query.corpus, sense: sense.sense_key ?? "none" };
   return html(`article.card.sketch.pos-${sense.sense_key ? sense.pos : "none"}`,
     html("header",
       sense.sense_key && confidence(sense.count / tagged),
@@ -46,8 +46,7 @@ function senseCard(lemma, sense, tagged, query) {
     sense.relations.length > 0 && oneTabStop(
       html("div.relations", sense.relations.map((relation) => relationList(sense, relation, query))), ".partner"),
     kwic(sense.lines.map(asLine)),
-    sense.written.length > 0 && html("details.written",
-      html("summary.quiet", "The lexicon’s examples (those that come with wsddb are model-written)"), writtenExamples(sense.written)));
+    sense.written.length > 0 && html("details.written", html("summary.quiet", WRITTEN), writtenExamples(sense.written)));
 }
 
 function relationList(sense, { relation, partners }, query) {

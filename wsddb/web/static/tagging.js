@@ -95,6 +95,7 @@ async function tag(request) {
 }
 
 function showNoWord(message) {
+  latestExplanation(null);
   byId("arcs-card").hidden = true;
   fill(inspector, message).ariaBusy = null;
 }
