@@ -55,7 +55,7 @@ def client(url):
 
 def test_workers_give_the_serial_answers_and_see_another_servers_lessons(db, location, serving):
     def ask(web, number):
-        text = f"{number} owls saw the bank. " + "The boss drank tea. " * (WORTH_SENDING // 19)
+        text = f"The {number} banks closed. " + "The boss drank tea. " * (WORTH_SENDING // 19)
         body = {"text": text, "method": "first-sense", "top": 2}
         return web.post("api/tag", json=body).raise_for_status().json()
 
@@ -69,11 +69,11 @@ def test_workers_give_the_serial_answers_and_see_another_servers_lessons(db, loc
             together = list(pool.map(ask, [web] * 3, range(3)))
         assert len(workers := process.children(recursive=True)) >= 2
         assert together[0] == ask(other, 0)
-        assert [tags[1]["sense_key"] for tags in together] == [BANK_LAND] * 3
+        assert [tags[0]["sense_key"] for tags in together] == [BANK_LAND] * 3
 
-        lesson = {"text": "1 owls saw the bank.", "word": "bank", "sense_key": BANK_MONEY}
+        lesson = {"text": "The 1 banks closed.", "word": "bank", "sense_key": BANK_MONEY}
         other.post("api/lessons", json=lesson).raise_for_status()
-        assert ask(web, 1)[1]["sense_key"] == BANK_MONEY
+        assert ask(web, 1)[0]["sense_key"] == BANK_MONEY
     psutil.wait_procs(workers, timeout=10)
     assert not [w for w in workers if w.is_running() and w.status() != psutil.STATUS_ZOMBIE]
 

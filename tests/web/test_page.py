@@ -161,19 +161,18 @@ def test_a_slow_double_click_removes_one_lesson_which_can_be_restored(page, data
     assert database.lessons() == before
 
 
-def test_a_double_click_teaches_once(page, database):
+def test_a_double_click_does_not_teach_and_then_undo(page, database):
     tag(page, SENTENCE, "first-sense")
     choose(page, "bank")
-    page.clock.install()
-    spot = middle(page.get_by_label(f"Teach {BANK_MONEY}"))
-    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))
+    page.evaluate("() => { performance.now = () => 0; }")  # however slow the machine is
+    spot = middle(page.get_by_label(f"Teach {BANK_LAND}"))
     page.mouse.click(*spot)
-    expect(page.locator("#inspector:not([aria-busy]) .taught")).to_be_visible()
-    page.clock.fast_forward(300)
+    undo = page.locator("#inspector:not([aria-busy]) .taught")
+    expect(undo).to_be_visible()
     page.mouse.click(*spot)
-    page.clock.resume()
+    assert undo.get_attribute("aria-disabled") is None
     choose(page, "boss")
-    assert keys(database) == [BANK_MONEY]
+    assert keys(database) == [BANK_LAND]
 
 
 def test_a_second_tab_keeps_up(page, database):

@@ -120,6 +120,8 @@ def test_a_concordance_is_sorted_filtered_and_paged(page):
 
 
 def test_a_cluster_becomes_a_sense(page, database):
+    page.goto("./#tag?method=first-sense")
+    expect(page.locator(".sense").first).to_be_visible()
     page.goto("./#induce/bank//news?clusters=2")
     expect(shown(page, ".cluster h2")).to_contain_text(["loan", "river"])
     page.get_by_role("link", name="All 6 lines").click()
@@ -129,13 +131,16 @@ def test_a_cluster_becomes_a_sense(page, database):
     expect(shown(page, ".cluster .pill")).to_have_text("no known sense fits")
     shown(page, ".adopt summary").click()
     page.get_by_label("Definition").fill("a large ball to ride in")
-    page.get_by_label("Lexicon", exact=True).last.fill("modern")
+    shown(page, "[name=lexicon]").fill("modern")
     page.keyboard.press("Enter")
     expect(shown(page, ".fault")).to_contain_text("name a lexicon of your own")
     shown(page, "[name=lexicon]").fill("toys")
     page.keyboard.press("Enter")
     expect(shown(page, ".cluster header")).to_contain_text("a large ball to ride in")
     assert database.tag("We rode in a zorb.", only="zorb")[0].lexicon == "toys"
+    page.get_by_role("link", name="Senses", exact=True).click()
+    page.locator("#lexicon").select_option("toys")
+    expect(page.locator(".word:not(.pos-none)")).to_have_count(0)
     database.lexicon_remove("toys")
 
 

@@ -17,7 +17,7 @@ let chosen = null; // the offset of the chosen word
 let isStale = false;
 
 export async function showTagging(_parts, { method = server.status.default_method, lexicon, coarse, at }) {
-  if (!byId("method").length) {
+  if (isStale || !byId("method").length) {
     const lexicons = await get("lexicons");
     fill(byId("method"), options(server.status.methods.map((name) => [name])));
     fill(byId("lexicon"), options([["", "all"], ...lexicons.map((each) => [each.lexicon])]));
