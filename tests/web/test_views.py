@@ -61,6 +61,7 @@ def test_odd_addresses(page):
 
 def test_filters_are_named_and_spellings_suggested(page):
     page.goto("./#sketch/drink/v/cafe")
+    expect(shown(page, ".sketch")).to_be_visible()
     look_up(page, "coffee")
     expect(shown(page, ".filter")).to_have_text(["verbs only ✕", "in cafe only ✕"])
     page.get_by_role("link", name="verbs only").click()
@@ -152,6 +153,7 @@ def test_comparisons_are_plotted(page):
     expect(land.locator(".track .against")).to_be_visible()
 
     page.goto("./#compare?corpus=news&other=town&word=banks")
+    expect(shown(page, "[name=word]")).to_have_value("banks")
     page.get_by_label("Against").select_option("by:year")
     expect(shown(page, ".plot .label")).to_have_text(["2001", "2002", "2003"])
     expect(shown(page, ".plot polyline")).to_have_count(2)

@@ -34,6 +34,7 @@ let redraw = () => {};
 
 export async function showComparison(_parts, settings) {
   current = settings;
+  setForm(settings); // at once, or a quick change would be made to the last comparison
   const fields = await get("fields");
   if (current !== settings) return;
   const tagged = server.status.corpora.filter((each) => each.tagged).map((each) => each.corpus);
@@ -42,7 +43,7 @@ export async function showComparison(_parts, settings) {
   fill(corpus, corpusOptions("all corpora"));
   fill(against, options([...tagged.map((name) => [`other:${name}`, `against ${name}`]), ...fields.map((name) => [`by:${name}`, `by ${name}`])]));
   const { other, by, word, pos, min_confidence } = query;
-  setFields(form, { ...query, against: by ? `by:${by}` : other && `other:${other}` });
+  setForm(query);
   period.hidden = !query.period;
   if (!other && !by) {
     return fill(results, emptyCard("There is nothing to compare yet", "It takes two corpora with senses, or one with metadata. ",
@@ -55,6 +56,10 @@ export async function showComparison(_parts, settings) {
     async (error) => [scope(), errorCard("No comparison", error, reload, await suggestions(error, word, (lemma) => linkTo({ ...query, word: lemma })))]);
   if (found?.period) period.hidden = false;
   if (found) redraw();
+}
+
+function setForm(query) {
+  setFields(form, { ...query, against: query.by ? `by:${query.by}` : query.other && `other:${query.other}` });
 }
 
 function firstComparison(named, corpora, fields) {
