@@ -28,7 +28,6 @@ from wsddb.resources import nltk_corpus
 from wsddb.tagging.readings import weights_name
 from wsddb.tagging.weighted import Weights
 
-SEMCOR_WORTH = 0.3
 SHRINKAGE, PROBE_SHRINKAGE = 0.5, 0.2
 PROBES = (*PARTS_OF_SPEECH, "none")
 BLOCKS_AT_ONCE = 20
@@ -47,7 +46,6 @@ class Examples(NamedTuple):
     probe: np.ndarray
     vectors: np.ndarray
     """One for each choice."""
-    worths: np.ndarray
 
 
 def semcor_as_prose(database: wsddb.Database, paths: Sequence[Path], encode: bool) -> list[Gold]:
@@ -94,9 +92,8 @@ def examples(
                 np.zeros((len(options.sizes), 0)) if choices.vectors is None else choices.vectors
             )
             columns = (x[rows] for x in (features, is_gold, is_allowed, is_multiword, probe))
-            worths = np.full(len(kept), SEMCOR_WORTH if hidden else 1)
             names = [*evidence.readings, *(f"none: {name}" for name in evidence.none)]
-            yield names, Examples(layout.sizes, *columns, vectors[kept], worths)
+            yield names, Examples(layout.sizes, *columns, vectors[kept])
 
 
 def _gold_options(choices: Choices, known: dict[int, set[int]]) -> Iterator[list[bool]]:
@@ -126,8 +123,8 @@ def fit(parts: Sequence[tuple[list[str], Examples]]) -> Weights:
         scores = (features @ table)[np.arange(len(kind)), kind] + IMPOSSIBLE * ~data.is_allowed
         scores += (vectors @ probes).ravel()[cells] * (1 - kind)
         gold = scores + IMPOSSIBLE * ~data.is_gold
-        loss = data.worths @ (options.log_sum_exp(scores) - options.log_sum_exp(gold))
-        excess = (options.softmax(scores) - options.softmax(gold)) * options.spread(data.worths)
+        loss = (options.log_sum_exp(scores) - options.log_sum_exp(gold)).sum()
+        excess = options.softmax(scores) - options.softmax(gold)
         by_kind = excess[:, None] * (kind[:, None] == [0, 1])
         by_probe = np.bincount(cells, by_kind[:, 0], len(vectors) * len(PROBES))
         slopes = (

@@ -135,9 +135,10 @@ def loss_and_gradient(data: Sequence[Labelled], weights: Weights) -> tuple[float
         loss += item.worth * (free.log_total - gold.log_total)
         excess = free.probabilities - gold.probabilities
         context = np.sum(list(evidence.weigh(evidence.context, weights).values()), axis=0)
-        through_discourse = evidence.pool(weights[DISCOURSE][columns] * excess)
+        discourse = {DISCOURSE: evidence.pool(context)} if DISCOURSE in weights else {}
+        through_discourse = evidence.pool(weights[DISCOURSE][columns] * excess) if discourse else 0
         for features, by_column, factor in (
-            (evidence.prior | {DISCOURSE: evidence.pool(context)}, columns, excess),
+            (evidence.prior | discourse, columns, excess),
             (evidence.context, columns, excess + through_discourse),
             (evidence.matrices, columns[forest.cell_head], free.pairs - gold.pairs),
         ):
@@ -176,7 +177,8 @@ def _spreads(evidence: Evidence) -> dict[str, float]:
         for name, values in (evidence.prior | evidence.context).items()
     }
     spreads |= {name: np.std(values) for name, values in evidence.matrices.items()}
-    return {name: max(float(spread), 0.02) for name, spread in spreads.items()} | {DISCOURSE: 0.5}
+    spreads |= {} if evidence.repeats is None else {DISCOURSE: np.float64(0.5)}
+    return {name: max(float(spread), 0.02) for name, spread in spreads.items()}
 
 
 def finish(weights: Weights, *data_sets: Sequence[Labelled]) -> Weights:
@@ -220,9 +222,10 @@ def gather_all(
 ) -> tuple[list[Labelled], dict[str, list[Labelled]]]:
     """What to fit on, and by name what to judge on."""
     encode = TagOptions(method).needs_encoder
+    fitting = ["fit"] if encode else ["fit", "common"]  # the encoder was trained on "common"
     modern, choosing = (
         list(gather(database, method, development(database, text, parts, encode)))
-        for parts in (["fit"] if encode else ["fit", "common"], ["choose"])  # the encoder saw "common"
+        for parts in (fitting, ["choose"])
     )
     held_out = gather_folds(database, method)
     judging = {
@@ -248,7 +251,7 @@ def save_weights(name: str, weights: Weights) -> None:
 def main(
     method: str, text: Path, semeval: Path, db: str | None = None, workers: int | None = None
 ) -> None:
-    """Fit METHOD's weights on a database that holds SemCor, and write them into the model's folder."""
+    """Fit METHOD's weights on a database that holds SemCor, and write them into the model."""
     with wsddb.open(db, workers=workers) as database:
         fitting, judging = gather_all(database, method, text, semeval)
     weights = finish(fit(fitting), *judging.values())

@@ -79,6 +79,7 @@ def upgrade() -> None:
         "ix_word_senses_sense", "word_senses", ["sense_id", "sentence_id", "position", "confidence"]
     )
     op.drop_table("sense_vectors")  # sums of word_vectors, which is now read itself
+    op.execute("DELETE FROM clue_counts WHERE level = 2")  # counts by supersense earn nothing
     op.execute("UPDATE lemmas SET term = id / 4")
     op.execute("""
         UPDATE synsets SET ili = 'i' || ranked.number

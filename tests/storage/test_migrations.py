@@ -22,6 +22,8 @@ from wsddb.storage import Store, bulk, migrate
 from wsddb.storage.tables import metadata
 
 TOP = Path(__file__).parents[2]
+DERIVED = ("state", "sense_vectors", "clue_counts", "synsets")
+"""An upgrade changes these: the counts, which `check` vouches for, and the definitions."""
 RELEASED = sorted(Path(__file__).with_name("released").iterdir())
 
 
@@ -109,7 +111,7 @@ def test_a_released_database_opens_whole(server, file, tmp_path):
     with wsddb.open(older) as db:
         assert db.store.format() == migrate.known_formats()[-1]
         with db.store.read() as connection:
-            for table in (t for t in before if t.name not in ("state", "sense_vectors", "synsets")):
+            for table in (t for t in before if t.name not in DERIVED):
                 assert before[table] <= set(map(tuple, connection.execute(select(table)))), table
         assert db.check() == []
         assert [size.tagged for size in db.corpora()] == [15, 0, 5, 2, 9]

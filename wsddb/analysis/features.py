@@ -20,11 +20,10 @@ TOPIC_POS = ("n", "v", "a")
 
 
 class Level(IntEnum):
-    """Whose count a feature adds to: the sense's own, or that of a group that the sense is in."""
+    """Whose count a feature adds to: the sense's own, or its synset's."""
 
     SENSE = 0
     SYNSET = 1
-    LEXNAME = 2
 
 
 class WordFeatures(NamedTuple):
@@ -42,13 +41,8 @@ class WordFeatures(NamedTuple):
 
 
 LEVELS = {
-    "partners": (Level.SYNSET, Level.LEXNAME),
-    "grammar": (Level.SENSE, Level.LEXNAME),
-    "arguments": (Level.SENSE, Level.LEXNAME),
-    "form": (Level.SENSE, Level.LEXNAME),
-    "adjacent": (Level.SENSE,),
-    "farther": (Level.SENSE,),
-    "topic": (Level.SYNSET,),
+    **{"partners": Level.SYNSET, "grammar": Level.SENSE, "arguments": Level.SENSE},
+    **{"form": Level.SENSE, "adjacent": Level.SENSE, "farther": Level.SENSE, "topic": Level.SYNSET},
 }
 """In the order of `WordFeatures`. Other pairings were worth less than their rows."""
 

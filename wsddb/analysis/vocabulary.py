@@ -65,13 +65,20 @@ class Vocabulary:
         known = self.entries[pos]
         irregular = [base for base in self.irregular.get((form, pos), ()) if base in known]
         stems = regular_bases(form, pos)
+        listed = [base for base in stems if base in known]
         # WordNet lists its own doubled consonants as irregular, but added words have them too.
         return (
             irregular
-            or [base for base in stems if base in known]
+            or [base for base in listed if not self._would_double(base, form, pos)]
+            or listed
             or [base[:-1] for base in stems if base[-2:-1] == base[-1:] and base[:-1] in known]
             or self._compounds(form, stems, pos)
         )
+
+    def _would_double(self, base: str, form: str, pos: str) -> bool:
+        """Taped is no form of tap, which has tapped."""
+        doubled = base + base[-1:] + form.removeprefix(base)
+        return base in self.irregular.get((doubled, pos), ())
 
     def _compounds(self, form: str, stems: list[str], pos: str) -> list[str]:
         """Lemmas for a word that no class has: life_cycle for lifecycle, cupful for cupsful."""

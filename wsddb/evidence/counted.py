@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -24,7 +25,7 @@ KIND_OF_FEATURE = {
     "topic": "nearby",
 }
 
-SMOOTHING = 0.5
+EXAMPLES_SMOOTHING = 0.5
 
 
 class CountedEvidence:
@@ -60,11 +61,7 @@ class CountedEvidence:
         words: Ragged,
         senses: np.ndarray,
     ) -> Iterable[tuple[str, np.ndarray, np.ndarray]]:
-        """For each kind of feature and level: its name, and the candidate and value of each term.
-
-        A term is the log of a feature's count with a sense, over the count expected if the feature
-        told nothing about which of the word's senses is meant.
-        """
+        """For each kind of feature: its name, and the candidate and value of each term."""
         known = {}
         for level in Level:
             owner = self._inventory.owners(level, senses)
@@ -72,15 +69,16 @@ class CountedEvidence:
             shares = totals / np.maximum(words.spread(words.sum(totals)), 1)
             chosen = np.flatnonzero(totals)  # every term of an owner never seen is 0
             known[level] = chosen, numbers[chosen], shares[chosen]
-        for (kind, levels), column in zip(LEVELS.items(), features, strict=True):
-            codes, layout = _codes(column.joined), Ragged(column.sizes)
-            for level in levels:
-                chosen, numbers, shares = known[level]
-                terms, feature = layout.select(words.owner[chosen])
-                seen = self._counts.get(terms.spread(numbers), codes[feature])
-                expected = np.bincount(feature, seen)[feature] * terms.spread(shares)
-                name = f"{KIND_OF_FEATURE[kind]}.{kind}.{level.name.lower()}"
-                yield name, terms.spread(chosen), np.log((seen + 1) / (expected + 1))
+        for (kind, level), column in zip(LEVELS.items(), features, strict=True):
+            chosen, numbers, shares = known[level]
+            terms, ratios = _log_ratios(
+                self._counts, column, words.owner[chosen], numbers, shares, 1
+            )
+            yield (
+                f"{KIND_OF_FEATURE[kind]}.{kind}.{level.name.lower()}",
+                terms.spread(chosen),
+                ratios,
+            )
 
     def _fetch(self, connection: Connection, level: Level, wanted: np.ndarray) -> np.ndarray:
         numbers = self._numbers[level]
@@ -117,12 +115,9 @@ class ExampleEvidence:
         totals = self._totals[senses]
         shares = totals / np.maximum(words.spread(words.sum(totals)), 1)
         chosen, found = np.flatnonzero(totals), {}
+        known = words.owner[chosen], self._numbers[senses[chosen]], shares[chosen]
         for kind, column in zip(LEVELS, batch.features, strict=True):
-            terms, feature = Ragged(column.sizes).select(words.owner[chosen])
-            numbers = terms.spread(self._numbers[senses[chosen]])
-            seen = self._counts.get(numbers, _codes(column.joined)[feature])
-            expected = np.bincount(feature, seen)[feature] * terms.spread(shares[chosen])
-            ratios = np.log((seen + SMOOTHING) / (expected + SMOOTHING))
+            terms, ratios = _log_ratios(self._counts, column, *known, EXAMPLES_SMOOTHING)
             owners = terms.spread(candidates[chosen])
             found[f"examples.{kind}"] = np.bincount(owners, ratios, batch.candidates.total)
         return found
@@ -137,7 +132,27 @@ class ExampleEvidence:
         self._is_fetched[senses] = True
 
 
+def _log_ratios(
+    table: CountTable,
+    column: FeatureColumn,
+    words: np.ndarray,
+    numbers: np.ndarray,
+    shares: np.ndarray,
+    smoothing: float,
+) -> tuple[Ragged, np.ndarray]:
+    """For each candidate, given as its word, its number in the table and its share of the word's
+    uses: the log of each feature's count over what it would be if it told the senses not apart."""
+    terms, feature = Ragged(column.sizes).select(words)
+    seen = table.get(terms.spread(numbers), _column_codes(column.joined)[feature])
+    expected = np.bincount(feature, seen)[feature] * terms.spread(shares)
+    return terms, np.log((seen + smoothing) / (expected + smoothing))
+
+
 def _codes(features: str) -> np.ndarray:
-    """WordFeatures are told apart by a 32-bit hash. One owner has too few for a clash to matter."""
+    """Features are told apart by a 32-bit hash. One owner has too few for a clash to matter."""
     parts = features.encode(errors="replace").split(SEPARATOR.encode()) if features else []
     return np.fromiter(map(crc32, parts), dtype=np.int64, count=len(parts))
+
+
+_column_codes = lru_cache(maxsize=len(LEVELS))(_codes)
+"""Both kinds of evidence ask for the same batch's."""

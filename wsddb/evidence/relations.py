@@ -35,7 +35,6 @@ class RelationEvidence:
     def __init__(self, connection: Connection, snapshot: Snapshot) -> None:
         inventory = snapshot.inventory
         self._snapshot = snapshot
-        self._glosses = snapshot.part(connection, GlossEvidence)
         self._groups = {
             "synset": np.arange(len(inventory.hypernym)),
             "hypernym": inventory.hypernym,
@@ -71,13 +70,18 @@ class RelationEvidence:
             ratios = np.zeros(len(expected))
             ratios[possible] = np.log((seen + 1) / (expected[possible] + 1))
             features[f"relations.{head_group}-{modifier_group}"] = ratios
+        return features
 
+    def parallels(self, connection: Connection, batch: Batch, forest: Forest) -> Features:
+        """Conjuncts prefer senses whose glosses are alike."""
+        glosses = self._snapshot.part(connection, GlossEvidence)
+        types = batch.type_of[forest.modifiers]
         is_parallel = np.array([kind.role in PARALLEL_ROLES for kind in batch.relation_types], bool)
         cells = np.flatnonzero(is_parallel[types][forest.cell_edge])
         ends = batch.synsets[forest.cell_head[cells]], batch.synsets[forest.cell_modifier[cells]]
-        features["relations.parallel"] = np.zeros(len(forest.cell_edge))
-        features["relations.parallel"][cells] = self._glosses.cosines(connection, *ends)
-        return features
+        cosines = np.zeros(len(forest.cell_edge))
+        cosines[cells] = glosses.cosines(connection, *ends)
+        return {"relations.parallel": cosines}
 
     def _number(self, connection: Connection, relation_type: RelationType) -> int:
         """The type's group in the table of counts."""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wsddb.document import Block, Document
 from wsddb.encoder.model import Manifest
-from wsddb.errors import DatabaseError, InputError
+from wsddb.errors import InputError, WsddbError
 from wsddb.learn.inputs import (
     OWN_CORPORA,
     Input,
@@ -94,7 +94,7 @@ class Changes:
         corpus = documents.find_corpus(connection, name)
         if corpus and corpus.automatic != self.automatic:
             kind = "the tagger's own output" if corpus.automatic else "training data"
-            raise DatabaseError(f"the corpus {name!r} holds {kind}; choose another name")
+            raise WsddbError(f"the corpus {name!r} holds {kind}; choose another name")
         return corpus
 
     def _new_blocks_of(self, source: Input) -> Iterator[Block]:

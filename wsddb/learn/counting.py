@@ -48,10 +48,9 @@ def _count_features(
 ) -> None:
     for index, features in zip(tagged, find_features(sentence, tagged), strict=True):
         for sense in sentence.words[index].senses:
-            for some, levels in zip(features, LEVELS.values(), strict=True):
-                for level in levels:
-                    owner = int(inventory.owners(level, sense))
-                    tally.clue_counts.update(zip(repeat(level.value), repeat(owner), some))
+            for some, level in zip(features, LEVELS.values(), strict=True):
+                owner = int(inventory.owners(level, sense))
+                tally.clue_counts.update(zip(repeat(level.value), repeat(owner), some))
 
 
 WINDOW = 5

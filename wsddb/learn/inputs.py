@@ -13,7 +13,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from wsddb.document import Block, Document, Fingerprint, Sentence
-from wsddb.errors import DatabaseError, InputError
+from wsddb.errors import InputError, WsddbError
 from wsddb.formats import ReadOptions, find_sources, read, spooled, text_blocks
 from wsddb.learn.nltk_corpora import PREFIX, nltk_texts
 from wsddb.resources import nltk_corpus
@@ -135,7 +135,7 @@ def spelled_out(name: str) -> str:
 def corpus_name(name: str) -> str:
     name = spelled_out(name)
     if not name.strip() or len(name) > KEY_CHARACTERS:
-        raise DatabaseError(f"a corpus needs a name of 1 to {KEY_CHARACTERS} characters (--corpus)")
+        raise WsddbError(f"a corpus needs a name of 1 to {KEY_CHARACTERS} characters (--corpus)")
     return name
 
 

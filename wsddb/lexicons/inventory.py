@@ -109,10 +109,7 @@ class Inventory:
 
     def owners(self, level: Level, senses: Any) -> Any:
         """The id under which a sense's features are counted at a level; for an array, an array."""
-        if level is Level.SENSE:
-            return senses
-        synsets = self.synset[senses]
-        return synsets if level is Level.SYNSET else self.lexname[synsets]
+        return senses if level is Level.SENSE else self.synset[senses]
 
     def describe(self, connection: Connection, senses: Iterable[int]) -> dict[int, stored.Sense]:
         """A mapping that holds at least these senses."""

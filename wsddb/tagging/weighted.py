@@ -54,8 +54,7 @@ class Evidence(NamedTuple):
 
     def pool(self, scores: np.ndarray) -> np.ndarray:
         """Each candidate's share of the scores of its other occurrences."""
-        if self.repeats is None:
-            return np.zeros_like(scores)
+        assert self.repeats is not None
         totals, sizes = np.bincount(self.repeats, scores), np.bincount(self.repeats)
         return (totals[self.repeats] - scores) / sizes[self.repeats]
 
@@ -82,7 +81,10 @@ def gather(connection: Connection, snapshot: Snapshot, method: str, batch: Batch
         prior |= source.prior(connection, batch)
         context |= source.context(connection, batch)
     forest = Forest(batch.candidates, _useful_parents(batch))
-    matrices = snapshot.part(connection, RelationEvidence).matrices(connection, batch, forest)
+    relations = snapshot.part(connection, RelationEvidence)
+    matrices = relations.matrices(connection, batch, forest)
+    if "glosses" in kinds:
+        matrices |= relations.parallels(connection, batch, forest)
     columns = batch.candidates.spread(weight_columns(batch.pos))
     occurrences = batch.candidates.spread(batch.block_of) << 32 | batch.senses
     repeats = np.unique(occurrences, return_inverse=True)[1] if "discourse" in kinds else None
