@@ -179,30 +179,36 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
-def test_an_ingest_on_dask_gives_the_serial_tables(cluster, alone, sqlite, cli, tmp_path):
+@pytest.fixture
+def serial(sqlite):
+    with wsddb.open(sqlite.fresh(), workers=1) as database:
+        yield database
+
+
+def test_an_ingest_on_dask_gives_the_serial_tables(cluster, serial, sqlite, cli, tmp_path):
     for number, text in enumerate(TEXTS[:10]):
         write(tmp_path / "notes" / f"{number}.txt", text)
     location = sqlite.fresh()
-    alone.ingest(tmp_path / "notes")
+    serial.ingest(tmp_path / "notes")
 
     run = cli("ingest", tmp_path / "notes", "--scheduler", cluster.address, "--db", location)
 
     assert run.returncode == 0 and "10 documents added" in run.stderr, run.stderr
-    assert contents(location) == contents(alone.store.name)
+    assert contents(location) == contents(serial.store.name)
 
 
-def test_the_encoder_on_dask_gives_the_serial_tags(cluster, alone):
-    with wsddb.open(alone.store.name, workers=cluster.address) as db:
-        assert list(db.pipe(TEXTS[:8], top=3)) == list(alone.pipe(TEXTS[:8], top=3))
+def test_the_encoder_on_dask_gives_the_serial_tags(cluster, serial):
+    with wsddb.open(serial.store.name, workers=cluster.address) as db:
+        assert list(db.pipe(TEXTS[:8], top=3)) == list(serial.pipe(TEXTS[:8], top=3))
 
 
-def test_tagging_on_dask_outlives_a_killed_worker(cluster, alone):
-    with wsddb.open(alone.store.name, workers=cluster.address) as db:
+def test_tagging_on_dask_outlives_a_killed_worker(cluster, serial):
+    with wsddb.open(serial.store.name, workers=cluster.address) as db:
         results = db.pipe(TEXTS, method="first-sense")
         first = next(results)
         cluster.processes[1].send_signal(signal.SIGKILL)
 
-        assert [first, *results] == list(alone.pipe(TEXTS, method="first-sense"))
+        assert [first, *results] == list(serial.pipe(TEXTS, method="first-sense"))
     assert len(cluster.client.nthreads()) == 1
     (plugins,) = cluster.client.run(lambda dask_worker: list(dask_worker.plugins)).values()
     assert sum(name.startswith("wsddb") for name in plugins) == 1

@@ -118,15 +118,15 @@ def test_semcors_test_files():
     assert len(names) == 15 and names[0] == "br-a01"
 
 
-@pytest.mark.parametrize(("method", "gain"), [("relational", 3), ("contextual", 5)])
-def test_held_out_semcor_beats_the_first_sense_and_writes_nothing(cli, full_location, method, gain):
+@pytest.mark.parametrize(("method", "floor"), [("relational", 76.8), ("contextual", 80.3)])
+def test_held_out_semcor_keeps_its_score_and_writes_nothing(cli, full_location, method, floor):
     before = Path(full_location).stat().st_mtime_ns
 
     done = cli("evaluate", "--method", method, "--to", "jsonl", "--db", full_location)
 
     score = json.loads(done.stdout.splitlines()[0])
-    assert gain < score["f1"] - score["first_sense"] < 12
-    assert score["calibration_error"] < 0.06
+    assert floor < score["f1"] < floor + 5
+    assert score["calibration_error"] < 0.04
     assert Path(full_location).stat().st_mtime_ns == before
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from importlib.resources import files
 
-from wsddb.analysis.vocabulary import PARTS_OF_SPEECH, Vocabulary
+from wsddb.analysis.vocabulary import PARTS_OF_SPEECH, Vocabulary, regular_bases
 from wsddb.analysis.words import AUXILIARY_LABELS, OTHER_CLASSES, normalise
 from wsddb.document import Word
 
@@ -77,6 +77,8 @@ class MultiwordFinder:
                 return
             if forms[index] != "-":
                 endings = {forms[index], words[index].lemma}
+                if not words[index].entry:  # an added multiword may end in an unknown word
+                    endings.update(regular_bases(forms[index], "n"))
                 keys = {f"{first}_{last}" for first in beginnings for last in endings}
                 parts = tuple(range(start, index + 1))
                 yield from ((parts, key) for key in keys if key in self._lemmas)

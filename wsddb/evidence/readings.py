@@ -27,6 +27,7 @@ from wsddb.lexicons.written import MODERN
 from wsddb.storage import Connection
 from wsddb.storage.lexicons import WORDNET_NAME
 
+TITLES = frozenset(["Mr", "Mrs", "Ms", "Miss", "Dr", "Prof", "Sir", "Lady", "Lord", "St"])
 USUAL_COSINE = 0.6
 """Between a word and the examples of its right sense. A sense with no vector is given this."""
 SHARPNESS = 18
@@ -175,11 +176,15 @@ def _surface_features(choices: Choices) -> tuple[Features, Features]:
                 verbless[id(sentence)],
                 last - first >= len(positions),
                 words[last].label in ("prep", "case"),
+                first > 0 and words[first - 1].text.rstrip(".") in TITLES,
+                first > 0 and _is_only_a_name(words[first - 1]),
+                last + 1 < len(words) and _is_only_a_name(words[last + 1]),
             )
         )
     own, *flags = np.array(rows, dtype=np.int64).T
     is_first, capital, capitals, proper, inflected, participle, modifies, *flags = flags
-    after_capital, before_capital, hyphen, short, no_verb, split, preposition = flags
+    after_capital, before_capital, hyphen, short, no_verb, split, preposition, *flags = flags
+    after_title, after_name, before_name = flags
     inside = capital * (1 - is_first)
     chances = np.array([c.word.tag_chances or _usual_chances(c.word.tag) for c in choices.items])
     logs = np.log(chances + 1e-4) * ~choices.is_multiword[:, None]
@@ -192,6 +197,9 @@ def _surface_features(choices: Choices) -> tuple[Features, Features]:
         "proper": proper,
         "after a capital": inside * after_capital,
         "before a capital": capital * before_capital,
+        "after a title": inside * after_title,
+        "after a name": inside * after_name,
+        "before a name": capital * before_name,
         "hyphen": hyphen,
         "short": short,
         "split": split,
@@ -231,6 +239,10 @@ def _surface_features(choices: Choices) -> tuple[Features, Features]:
 def _usual_chances(tag: str) -> list[float]:
     """For a tag that came with the input, and so with no chances."""
     return [0.98 if tag.startswith(stem) else 0.003 for stem in TAG_STEMS]
+
+
+def _is_only_a_name(word: Word) -> bool:
+    return word.is_name and word.text.istitle() and all(r.is_name for r in word.readings)
 
 
 def _is_main_verb(word: Word) -> bool:

@@ -28,7 +28,7 @@ class Inventory:
 
     def __init__(self, connection: Connection) -> None:
         self.lexicons = {
-            name: id_ for id_, name in stored.every(connection, "lexicons", "id", "name")
+            name: id_ for id_, name in sorted(stored.every(connection, "lexicons", "id", "name"))
         }
         ids, lemmas, synsets, numbers = stored.sense_columns(connection)
         self.lemma, self.synset, self.number = (by_id(ids, c) for c in (lemmas, synsets, numbers))

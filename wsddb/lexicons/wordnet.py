@@ -86,7 +86,7 @@ def tidy_wordnet(connection: Connection) -> None:
 def clean_definition(definition: str) -> str:
     first, *others = definition.split(";")
     kept = [first.partition('"')[0], *(part for part in others if not DEBRIS.match(part))]
-    return "; ".join(part.strip() for part in kept).rstrip(":, ")
+    return "; ".join(part.strip() for part in kept).rstrip(":;, ")
 
 
 def wordnet_rows(reader: Any, synsets: Iterable[Any]) -> dict[str, Rows]:
