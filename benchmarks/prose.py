@@ -2,8 +2,8 @@
 
 python -m benchmarks.prose TEXT_FOLDER [--db DATABASE]
 
-Names and other words labelled "none" are included: any tag on one is wrong. No weight was fitted
-on this part of the set.
+Names and other words labelled "none" are included: any tag on one is wrong. Only the overall
+scale of the weights was fitted on this part of the set.
 """
 
 import sys

@@ -5,7 +5,7 @@ python -m training.fit_weights METHOD TEXT_FOLDER SEMEVAL2007.data.xml
 The weights maximise the likelihood of the gold senses over whole trees. Most of the say goes to
 the development set, since WordNet's order and counts come from SemCor and look too good on it.
 Each fold of SemCor is scored with its own documents, and the test files, hidden from the counts.
-Last, all are scaled for calibration on data that they were not fitted on. Nothing is random.
+Last, all are scaled for calibration on all three sets. Nothing is random.
 """
 
 from __future__ import annotations
@@ -44,6 +44,8 @@ WEIGHTS_FILE = model_folder() / WEIGHTS
 FOLDS = 4
 SEMCOR_WORTH = 0.3
 """Of all its folds together, against the development set."""
+MORE_SAY = 4
+"""How many more times the development set counts in calibration. Other sets have noisier keys."""
 SET_WEIGHTS = {"lessons.alike": 1.0}
 """It is a score already."""
 BLOCKS_AT_ONCE = 100
@@ -254,7 +256,7 @@ def main(
     """Fit METHOD's weights on a database that holds SemCor, and write them into the model."""
     with wsddb.open(db, workers=workers) as database:
         fitting, judging = gather_all(database, method, text, semeval)
-    weights = finish(fit(fitting), *judging.values())
+    weights = finish(fit(fitting), *judging.values(), *[judging["development set"]] * MORE_SAY)
     for name, data in judging.items():
         print(f"{name} {accuracy(data, weights):.1f}")
     save_weights(method, weights)

@@ -64,7 +64,7 @@ def test_lemmas(full_db, text, word, expected):
         ("She has been sleeping.", ["has", "been"]),
         ("They have to leave, and we are going to stay.", ["have", "are", "going"]),
         ("He glorped the teapot.", ["glorped"]),
-        ("We met Mrs. Butcher and Tom Plumber.", ["Butcher", "Plumber"]),
+        ("We met Mrs. Butcher and John Baker.", ["Butcher", "Baker"]),
         ("Anne and Walter kept the old ones.", ["Anne", "Walter", "ones"]),
         ("might snowfall", ["might"]),
     ],

@@ -26,6 +26,7 @@ def reading(db, text, word, **options):
         ("Sales fell in the first quarter of 2019.", "quarter", "quarter n"),
         ("She was hired by Widget Inc last year.", "Inc", None),
         ("I asked Charles to pass the salt.", "Charles", None),
+        ("We met Mrs. Butcher and Tom Plumber.", "Plumber", None),
         ("Yesterday Mark phoned his mother.", "Mark", None),
     ],
 )

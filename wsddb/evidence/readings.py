@@ -64,7 +64,8 @@ class Choices:
         self.readings = list(chain.from_iterable(choice.readings for choice in self.items))
         self.entries = np.array([reading.entry for reading in self.readings], np.int64)
         self.pos = np.array([PARTS_OF_SPEECH.index(r.pos) for r in self.readings], np.int64)
-        self.tokens, self.token_numbers = Ragged([len(c.positions) for c in self.items]), tokens
+        self.tokens = Ragged([len(choice.positions) for choice in self.items])
+        self._numbers = np.array(tokens, np.int64)
         self.is_multiword = self.tokens.sizes > 1
         self.vectors: np.ndarray | None = None
         if self.items and blocks[0].vectors is not None:
@@ -73,10 +74,16 @@ class Choices:
 
     def of_parts(self, values: np.ndarray) -> np.ndarray:
         """For a multiword, the greatest of its tokens' values; for a token, 0."""
-        by_token = np.zeros(max(self.token_numbers) + 1)
-        numbers = np.array(self.token_numbers)
-        by_token[numbers[self.tokens.starts[~self.is_multiword]]] = values[~self.is_multiword]
-        return self.tokens.max(by_token[numbers]) * self.is_multiword
+        return self.tokens.max(self._by_token(values)[self._numbers]) * self.is_multiword
+
+    def of_previous(self, values: np.ndarray) -> np.ndarray:
+        """The value of the token before each choice, or 0 if that token has no choice."""
+        return self._by_token(values)[self._numbers[self.tokens.starts] - 1]
+
+    def _by_token(self, values: np.ndarray) -> np.ndarray:
+        table = np.zeros(self._numbers.max() + 2)
+        table[self._numbers[self.tokens.starts[~self.is_multiword]]] = values[~self.is_multiword]
+        return table
 
 
 def _choices(sentence: Sentence, is_guessed: bool) -> list[Choice]:
@@ -141,9 +148,12 @@ def gather(connection: Connection, snapshot: Snapshot, choices: Choices) -> Read
         "someone": every.sum(weight * inventory.is_person[senses]) * capitalised,
     }
     most = layout.max(none_share)
+    is_person = np.maximum(most / 100, layout.max(readings["someone"]))
     none |= {
         "share": np.log1p(most),
         "share with capital": np.log1p(most) * (1 - none["small"]),
+        "after a first name": none["capital"]
+        * choices.of_previous(is_person * (1 - none["small"])),
         "parts seen": choices.of_parts(layout.max(np.log1p(seen))),
     }
     return ReadingEvidence(readings, none)
