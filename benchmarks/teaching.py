@@ -155,7 +155,7 @@ def figures(db, lessons, tests, before):
 
 def main(text: Path, db: str | None = None):
     with wsddb.open(db) as database:
-        golds = development(database, text, ["fit", "choose", "common"], True)
+        golds = development(database, text, ["fit", "choose"], True)
         sets = {
             "development": development_uses(database, golds),
             "Senseval": [senseval_uses(database, stem) for stem in SENSEVAL],

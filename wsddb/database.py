@@ -107,7 +107,8 @@ def init(
         is_current = written.is_installed(connection)
     if not is_current:
         with progress.task("Loading examples"), database.store.write() as connection:
-            written.install_written(connection)
+            if not written.is_installed(connection):  # another process may have had its turn first
+                written.install_written(connection)
     if not empty:
         fetching.join()
         for failure in database.ingest(nltk_corpus(SEMCOR, progress), SEMCOR).failures:

@@ -27,7 +27,8 @@ def key_file(path, keys):
 @pytest.fixture
 def data(tmp_path):
     def text(name):
-        word = '<instance id="{}.d0.s0.t{}" lemma="bank" pos="NOUN">bank</instance>'
+        word = '<wf lemma="the" pos="DET">the</wf>'
+        word += '<instance id="{}.d0.s0.t{}" lemma="bank" pos="NOUN">bank</instance>'
         words = f'{word.format(name, 0)}<wf lemma="and" pos="CONJ">and</wf>{word.format(name, 1)}'
         return f'<text id="{name}.d0"><sentence id="{name}.d0.s0">{words}</sentence></text>'
 

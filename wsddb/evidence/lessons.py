@@ -14,27 +14,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Ragged
 from wsddb.document import Block, Sentence, letters
 from wsddb.encoder.encoding import unit
 from wsddb.encoder.model import load_starting_vectors, load_weights
 from wsddb.evidence.batch import Batch, Features, weight_columns
 from wsddb.evidence.encoded import NAMES, EncodedEvidence
-from wsddb.evidence.prior import PriorEvidence
+from wsddb.evidence.prior import PriorEvidence, shares
 from wsddb.evidence.readings import Choices
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.lexicons.vectors import encode_document, missing_documents
 from wsddb.storage import Connection, documents, vectors
 
-NARROWNESS = 4.0
+NARROWNESS = 7.0
 """Of the kernel: a use at the cosine c from a lesson gets exp(NARROWNESS * (c - 1)) of it."""
-RIDGE = 1 / 15
-ANCHOR_WORTH = 3.0
-"""Each sense's own vector holds it in place, as this many lessons would."""
+RIDGE = 1 / 25
+STIFFNESS = 1.5
+"""How firmly the correction is held to 0 at the mean of a sense's examples, if all the word's uses
+have that sense. Lessons are hard cases, and should not drag the ordinary ones along."""
 STEPS = 100
 READING_BONUS = 12.0
-"""What a lesson adds to the score of its reading, for a use just like it. It fades with the
-square of the kernel, as a word's other readings are less alike than its other senses."""
+"""What a lesson adds to the score of its reading, for a use just like it."""
 MOST_OF_A_SENSE = 300
 """Of a large gold corpus, so many uses are enough."""
 MOST_SENTENCES = 3
@@ -133,7 +132,7 @@ class TaughtVectors:
         for entry in np.unique(choices.entries[self._is_taught[choices.entries]]).tolist():
             readings = np.flatnonzero(choices.entries == entry)
             senses, points = self._uses_of(connection, entry)
-            alike = kernel(choices.vectors[owner[readings]], points) ** 2
+            alike = kernel(choices.vectors[owner[readings]], points)
             for_readings[readings] = (alike * (senses != no_sense[entry])).max(axis=1)
             np.maximum.at(for_none, owner[readings], (alike * (senses == no_sense[entry])).max(1))
         for_parts = choices.of_parts(choices.layout.max(for_readings))
@@ -164,11 +163,11 @@ class TaughtVectors:
         directions = np.einsum("skw,k->sw", own, [weights[name] for name in NAMES])
         taught, points = self._uses_of(connection, entry)
         is_sense = np.isin(taught, senses)
-        points = np.vstack([points[is_sense], own[:, 1]])
+        points, targets = points[is_sense], taught[is_sense, None] == senses
         scores = points @ directions.T + sum(weights[name] * x for name, x in prior.items())
-        targets = np.append(taught[is_sense], senses)[:, None] == senses
-        worths = np.append(np.ones(is_sense.sum()), np.full(len(senses), ANCHOR_WORTH))
-        return Correction(points, fit_correction(points, scores, targets, worths))
+        stiffness = STIFFNESS * shares(snapshot, layout, senses) / 100
+        points = np.vstack([points, own[:, 1]])
+        return Correction(points, fit_correction(points, scores, targets, stiffness))
 
 
 def kernel(words: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -176,15 +175,20 @@ def kernel(words: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def fit_correction(
-    points: np.ndarray, scores: np.ndarray, targets: np.ndarray, worths: np.ndarray
+    points: np.ndarray, scores: np.ndarray, targets: np.ndarray, stiffness: np.ndarray
 ) -> np.ndarray:
-    """Kernel softmax regression on top of `scores`, by gradient descent with momentum."""
-    alike, rows = kernel(points, points), Ragged(np.full(len(points), scores.shape[1]))
-    rate = 1 / (RIDGE + (alike @ worths / 2).max())
-    coefficients = last = np.zeros(scores.shape, np.float32)
+    """Kernel softmax regression on top of `scores`, by gradient descent with momentum.
+
+    The first points are the lessons. The others are anchors, each with its `stiffness`.
+    """
+    alike, size = kernel(points, points), len(scores)
+    rate = 1 / (RIDGE + (alike @ np.append(np.full(size, 0.5), stiffness)).max())
+    coefficients = last = np.zeros((len(points), scores.shape[1]), np.float32)
     for step in range(STEPS):
         ahead = coefficients + step / (step + 3) * (coefficients - last)
-        chances = rows.softmax((scores + alike @ ahead).ravel()).reshape(scores.shape)
-        slope = worths[:, None] * (chances - targets) + RIDGE * ahead
+        added = alike @ ahead
+        odds = np.exp(scores + added[:size] - (scores + added[:size]).max(axis=1, keepdims=True))
+        chances = odds / odds.sum(axis=1, keepdims=True)
+        slope = np.vstack([chances - targets, stiffness[:, None] * added[size:]]) + RIDGE * ahead
         last, coefficients = coefficients, (ahead - rate * slope).astype(np.float32)
     return coefficients
