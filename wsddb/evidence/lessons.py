@@ -28,6 +28,9 @@ from wsddb.storage import Connection, documents, vectors
 NARROWNESS = 7.0
 """Of the kernel: a use at the cosine c from a lesson gets exp(NARROWNESS * (c - 1)) of it."""
 RIDGE = 1 / 25
+WELL_KNOWN = 1000
+"""A word seen this often has twice the ridge. What the model still gets wrong of *be* is mostly
+doubtful anyway, and a few such lessons should not move it far."""
 STIFFNESS = 1.5
 """How firmly the correction is held to 0 at the mean of a sense's examples, if all the word's uses
 have that sense. Lessons are hard cases, and should not drag the ordinary ones along."""
@@ -166,8 +169,9 @@ class TaughtVectors:
         points, targets = points[is_sense], taught[is_sense, None] == senses
         scores = points @ directions.T + sum(weights[name] * x for name, x in prior.items())
         stiffness = STIFFNESS * shares(snapshot, layout, senses) / 100
+        ridge = RIDGE * (1 + snapshot.sense_counts[senses].sum() / WELL_KNOWN)
         points = np.vstack([points, own[:, 1]])
-        return Correction(points, fit_correction(points, scores, targets, stiffness))
+        return Correction(points, fit_correction(points, scores, targets, stiffness, ridge))
 
 
 def kernel(words: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -175,20 +179,20 @@ def kernel(words: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def fit_correction(
-    points: np.ndarray, scores: np.ndarray, targets: np.ndarray, stiffness: np.ndarray
+    points: np.ndarray, scores: np.ndarray, targets: np.ndarray, stiffness: np.ndarray, ridge: float
 ) -> np.ndarray:
     """Kernel softmax regression on top of `scores`, by gradient descent with momentum.
 
     The first points are the lessons. The others are anchors, each with its `stiffness`.
     """
     alike, size = kernel(points, points), len(scores)
-    rate = 1 / (RIDGE + (alike @ np.append(np.full(size, 0.5), stiffness)).max())
+    rate = 1 / (ridge + (alike @ np.append(np.full(size, 0.5), stiffness)).max())
     coefficients = last = np.zeros((len(points), scores.shape[1]), np.float32)
     for step in range(STEPS):
         ahead = coefficients + step / (step + 3) * (coefficients - last)
         added = alike @ ahead
         odds = np.exp(scores + added[:size] - (scores + added[:size]).max(axis=1, keepdims=True))
         chances = odds / odds.sum(axis=1, keepdims=True)
-        slope = np.vstack([chances - targets, stiffness[:, None] * added[size:]]) + RIDGE * ahead
+        slope = np.vstack([chances - targets, stiffness[:, None] * added[size:]]) + ridge * ahead
         last, coefficients = coefficients, (ahead - rate * slope).astype(np.float32)
     return coefficients
