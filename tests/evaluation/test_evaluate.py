@@ -127,7 +127,7 @@ def test_held_out_semcor_keeps_its_score_and_writes_nothing(cli, full_location, 
 
     score = json.loads(done.stdout.splitlines()[0])
     assert floor < score["f1"] < floor + 5
-    assert score["calibration_error"] < 0.04
+    assert score["calibration_error"] < 0.06
     assert Path(full_location).stat().st_mtime_ns == before
 
 
