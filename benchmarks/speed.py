@@ -81,7 +81,7 @@ class Bench:
         file = self.folder / "parsed.conllu"
         with file.open("w") as output:
             tag = "tag", "-i", self.text()[0], "--to=conllu", "--method=first-sense"
-            timed(*WSDDB, *tag, output=output)
+            timed(*WSDDB, *tag, "--lexicon=wordnet-3.0", output=output)
         words = file.read_text(encoding="utf-8").count("Sense=")
         tag = "tag", "-i", file, "--to=jsonl", "--method=relational"
         yield self.row("relational", words, *WSDDB, *tag)

@@ -35,16 +35,26 @@ from wsddb.workers.schedule import gather
 # Model-labelled: the WordNet senses that match each of Senseval's labels. The first is taught.
 SENSEVAL = {
     "line%1:": {
-        **{"division": "09:00::", "cord": "06:00::", "formation": "14:01:: 14:03::"},
-        **{"phone": "06:07:: 06:01::", "product": "06:08::", "text": "10:02:: 10:06::"},
+        "division": "09:00::",
+        "cord": "06:00::",
+        "formation": "14:01:: 14:03::",
+        "phone": "06:07:: 06:01::",
+        "product": "06:08::",
+        "text": "10:02:: 10:06::",
     },
     "interest%1:": {
-        **{"interest_1": "09:00::", "interest_2": "07:02::", "interest_3": "04:01::"},
-        **{"interest_4": "07:01:: 14:00::", "interest_5": "21:03::", "interest_6": "21:00::"},
+        "interest_1": "09:00::",
+        "interest_2": "07:02::",
+        "interest_3": "04:01::",
+        "interest_4": "07:01:: 14:00::",
+        "interest_5": "21:03::",
+        "interest_6": "21:00::",
     },
     "serve%2:": {
-        **{"SERVE10": "34:00:: 34:01::", "SERVE12": "33:00:: 41:13::"},
-        **{"SERVE2": "42:03:: 42:01::", "SERVE6": "41:00::"},
+        "SERVE10": "34:00:: 34:01::",
+        "SERVE12": "33:00:: 41:13::",
+        "SERVE2": "42:03:: 42:01::",
+        "SERVE6": "41:00::",
     },
     "hard%": {
         "HARD1": "3:00:06:: 5:00:00:bad:00",

@@ -53,6 +53,11 @@ def development(
     ]
 
 
+def labelled_lines() -> set[tuple[str, int]]:
+    with LABELS.open(encoding="utf-8") as rows:
+        return {(row["file"], int(row["line"])) for row in csv.DictReader(rows, delimiter="\t")}
+
+
 def paragraphs(folder: Path, parts: Collection[str]) -> Iterator[tuple[Block, Labels]]:
     labels: dict[tuple[str, int], Labels] = defaultdict(dict)
     with LABELS.open(encoding="utf-8") as rows:

@@ -24,6 +24,7 @@ from wsddb.encoder.model import (
     SENSES,
     TOKENIZER,
     Manifest,
+    narrow,
     quantise,
 )
 from wsddb.encoder.preparing import checksum
@@ -51,9 +52,9 @@ def write_adapter(
     tensors: dict[str, np.ndarray], base: dict[str, np.ndarray], manifest: Manifest, folder: Path
 ) -> None:
     """Write what differs from the pretrained model, and the manifest with its new identity."""
-    adapter = {}
+    adapter, base = {}, narrow(base, tensors)
     for name, trained in tensors.items():
-        if name in base and np.array_equal(trained, base[name]):
+        if trained.dtype.kind == "f" and np.array_equal(trained, base.get(name)):
             continue
         if name in base and trained.ndim == 2:
             adapter[f"{name}:change"], adapter[f"{name}:steps"] = quantise(trained - base[name])

@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import logging
 import random
-import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -22,18 +21,15 @@ from pathlib import Path
 import numpy as np
 import torch
 import typer
-from huggingface_hub import hf_hub_download
 from torch import nn
 from torch.nn import functional
-from transformers import BertConfig, BertModel
 
 import wsddb
+from training.bert import Bert
 from training.development import Gold, development
-from training.export import write_adapter
 from training.splits import training_files
 from wsddb.document import Sentence
 from wsddb.encoder import model as files
-from wsddb.encoder.subwords import Splitter
 from wsddb.evaluation.gold import read_gold
 from wsddb.formats import ReadOptions
 from wsddb.lexicons import written
@@ -71,43 +67,27 @@ Episode = tuple[Spelling, list[list[str]], list[tuple[str, list[int], bool]]]
 """Some of each sense's texts, and some real uses, each with whether it is SemCor's."""
 
 
-class Encoder(nn.Module):
+class Encoder:
     def __init__(self) -> None:
-        super().__init__()
-        manifest = files.Manifest.read()
-        self.base = files.read_tensors(Path(hf_hub_download(manifest.model, files.BASE_WEIGHTS)))
-        tensors = files.adapt(self.base, files.model_folder())
-        self.bert = BertModel(BertConfig.from_pretrained(manifest.model), add_pooling_layer=False)
-        self.projection = nn.Linear(*tensors["projection.weight"].shape[::-1])
-        for name, parameter in self.tensors().items():
-            parameter.data = torch.tensor(tensors[name])
-        self.bert.requires_grad_(False)
-        self.bert.encoder.layer[-TRAINED_LAYERS:].requires_grad_(True)
-        self._splitter = Splitter(Path(hf_hub_download(manifest.model, files.TOKENIZER)))
+        self.bert = Bert(files.model_folder())
         self._split = cache(self._subwords)
 
-    def tensors(self) -> dict[str, nn.Parameter]:
-        return {name.removeprefix("bert."): tensor for name, tensor in self.named_parameters()}
-
-    def _subwords(self, text: str) -> tuple[torch.Tensor, torch.Tensor]:
+    def _subwords(self, text: str) -> tuple[list[int], torch.Tensor]:
         tokens, parts = tokenise(text)
-        subwords, splitter = self._splitter.split([tokens]), self._splitter
-        is_target = torch.zeros(len(subwords.ids) + 2)
-        is_target[[1 + index for part in parts for index in subwords.span(0, part)]] = 1
-        return torch.tensor([splitter.opening, *subwords.ids, splitter.closing]), is_target
+        subwords = self.bert.splitter.split([tokens])
+        is_target = torch.zeros(len(subwords.ids))
+        is_target[[index for part in parts for index in subwords.span(0, part)]] = 1
+        return subwords.ids, is_target
 
-    def forward(self, texts: list[str]) -> torch.Tensor:
+    def __call__(self, texts: list[str]) -> torch.Tensor:
         """A unit vector for each text's marked word."""
         order = torch.tensor([len(self._split(text)[0]) for text in texts]).argsort(stable=True)
-        depth, pooled = self.projection.in_features // self.bert.config.hidden_size, []
+        pooled = []
         for some in order.split(TEXTS_A_PASS):  # like lengths together, to spare padding
-            columns = zip(*(self._split(texts[index]) for index in some), strict=True)
-            ids, targets = (nn.utils.rnn.pad_sequence(list(c), batch_first=True) for c in columns)
-            with torch.autocast("cpu", torch.bfloat16):
-                layers = self.bert(ids, ids > 0, output_hidden_states=True).hidden_states[-depth:]
-            means = [(targets[:, None] @ layer.float())[:, 0] for layer in layers]
-            pooled.append(torch.cat(means, -1) / targets.sum(1, keepdim=True))
-        return functional.normalize(self.projection(torch.cat(pooled)[order.argsort()]))
+            ids, targets = zip(*(self._split(texts[index]) for index in some), strict=True)
+            is_target = nn.utils.rnn.pad_sequence(list(targets), batch_first=True)
+            pooled.append((is_target[:, None] @ self.bert(ids))[:, 0])
+        return functional.normalize(torch.cat(pooled)[order.argsort()])
 
 
 def gather(database: wsddb.Database, sources: dict[str, list[Gold]]) -> list[Spelling]:
@@ -227,7 +207,6 @@ def _judge_episode(episode: Episode, vectors: torch.Tensor) -> torch.Tensor:
 
 @torch.no_grad()
 def accuracy(encoder: Encoder, spellings: list[Spelling]) -> float:
-    encoder.eval()
     held_out = (
         (each, each.texts, [(*use, False) for use in each.uses["held out"]])
         for each in spellings
@@ -242,7 +221,7 @@ def tune(encoder: Encoder, spellings: list[Spelling], epochs: int, target: Path)
     torch.manual_seed(0)
     draw = random.Random(0)
     plan = [list(steps(episodes(spellings, draw))) for _ in range(epochs)]
-    trained = [parameter for parameter in encoder.parameters() if parameter.requires_grad]
+    trained = encoder.bert.trainable(encoder.bert.layers[-TRAINED_LAYERS:])
     optimiser = torch.optim.AdamW(trained, RATE, (0.9, 0.98), weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
@@ -252,7 +231,6 @@ def tune(encoder: Encoder, spellings: list[Spelling], epochs: int, target: Path)
         anneal_strategy="linear",
         cycle_momentum=False,
     )
-    shutil.copytree(files.model_folder(), target, dirs_exist_ok=True)
     for epoch in plan:
         totals = torch.zeros(4)
         for number, step in enumerate(epoch, 1):
@@ -265,8 +243,7 @@ def tune(encoder: Encoder, spellings: list[Spelling], epochs: int, target: Path)
             if number % 25 == 0:
                 log.info("step %d of %d: loss %.3f", number, len(epoch), totals[0] / totals[1])
                 totals.zero_()
-        tensors = {name: tensor.detach().numpy() for name, tensor in encoder.tensors().items()}
-        write_adapter(tensors, encoder.base, files.Manifest.read(), target)
+        encoder.bert.save(target)
 
 
 def semcor(database: wsddb.Database) -> list[Gold]:

@@ -162,5 +162,10 @@ def _stamped(numbers: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return numbers << KEY_BITS | keys * _SCRAMBLER & _KEY_MASK
 
 
+def row_softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
 def safe_log(values: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(values, 1e-30))

@@ -7,10 +7,11 @@ import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
@@ -200,8 +201,12 @@ class Database:
     ) -> Generator[Block, None, None]:
         """Give a reader's blocks their tags, all from one state of the database."""
         with self._analysing(blocks, options.needs_encoder) as (connection, jobs):
-            tagger = Tagger(connection, Snapshot.of(connection), options)
-            yield from tagger.tag(jobs, self.store.location)
+            # The database and the models take about as long to load, and can load together.
+            with ThreadPoolExecutor(1) as thread:
+                snapshot = thread.submit(Snapshot.of, connection)
+                first = list(islice(jobs, 1))
+            tagger = Tagger(connection, snapshot.result(), options)
+            yield from tagger.tag(chain(first, jobs), self.store.location)
 
     def analyse(self, blocks: Iterable[Block]) -> Generator[Block, None, None]:
         """Give a reader's blocks their sentences, lemmas and relations, but no tags."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from itertools import starmap
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -75,7 +76,7 @@ class Word:
     readings: tuple[Reading, ...] = ()
     """Set by analysis: what this token could be alone, the parser's choice first. A word that the
     input marks or tags has none, as it is what the input says."""
-    tag_chances: Sequence[float] = field(default=(), compare=False)
+    tag_chances: bytes = field(default=b"", compare=False)
     """Set by wsddb's parser: its chances of a noun, a verb, an adjective, an adverb and a name."""
     taught: int = 0
     """Set by tagging: the sense that a lesson gave this very word of this very sentence."""
@@ -87,10 +88,6 @@ class Word:
     """The database's ids for `keys`, set when the word is stored."""
     is_foreign: bool = False
     """Set by analysis: its sentence is in another language, so it gets no sense."""
-
-    def __reduce__(self) -> tuple[type[Word], tuple[object, ...]]:
-        # Words cross between processes by the million, and the default is four times slower.
-        return Word, _word_fields(self)
 
 
 _word_fields = attrgetter(*(column.name for column in fields(Word)))
@@ -128,6 +125,15 @@ class Sentence:
         head, modifier = self.words[relation.head], self.words[relation.modifier]
         side = "before" if relation.modifier < relation.head else "after"
         return RelationType(relation.role, relation.functor, head.pos, modifier.pos, side)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Words cross between processes by the million, many times faster as plain tuples.
+        words, relations = list(map(_word_fields, self.words)), list(map(tuple, self.relations))
+        return _sentence_of, (words, relations, self.id, self.source)
+
+
+def _sentence_of(words: list[Any], relations: list[Any], id: str, source: str) -> Sentence:
+    return Sentence(list(starmap(Word, words)), list(starmap(Relation, relations)), id, source)
 
 
 @dataclass(slots=True)

@@ -13,7 +13,13 @@ UNUSUAL = re.compile(r"[^\0-\x7f][\u0300-\u036f]*+")
 # The parser was trained on plain punctuation, and Unicode does not decompose these letters.
 _PLAIN = {
     **dict(zip("‘’ʼ´“”„‐‑―øØłŁđı", "''''\"\"\"--—oOlLdi", strict=True)),
-    **{"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ß": "ss", "\u2029": "\n\n", "\u2028": "\n"},
+    "æ": "ae",
+    "Æ": "Ae",
+    "œ": "oe",
+    "Œ": "Oe",
+    "ß": "ss",
+    "\u2029": "\n\n",
+    "\u2028": "\n",
     **dict.fromkeys("™®©†‡♪♫", " "),
     "\ufeff": ZERO_WIDTH_SPACE,
     ZERO_WIDTH_SPACE: ZERO_WIDTH_SPACE,

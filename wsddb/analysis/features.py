@@ -41,8 +41,13 @@ class WordFeatures(NamedTuple):
 
 
 LEVELS = {
-    **{"partners": Level.SYNSET, "grammar": Level.SENSE, "arguments": Level.SENSE},
-    **{"form": Level.SENSE, "adjacent": Level.SENSE, "farther": Level.SENSE, "topic": Level.SYNSET},
+    "partners": Level.SYNSET,
+    "grammar": Level.SENSE,
+    "arguments": Level.SENSE,
+    "form": Level.SENSE,
+    "adjacent": Level.SENSE,
+    "farther": Level.SENSE,
+    "topic": Level.SYNSET,
 }
 """In the order of `WordFeatures`. Other pairings were worth less than their rows."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,13 +16,17 @@ from wsddb.analysis.cleaning import Cleaner
 from wsddb.analysis.edits import EditedText
 from wsddb.analysis.language import English
 from wsddb.analysis.vocabulary import Vocabulary
+from wsddb.arrays import row_softmax
 from wsddb.document import ROOT, Block, Sentence, Word
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokenizer import Tokenizer
     from spacy.tokens import Doc
 
 UNUSED_COMPONENTS = ("senter", "attribute_ruler", "lemmatizer", "ner")
+UNUSED_FILES = ("tokenizer", "strings")
+TOKENIZER = "wsddb.Tokenizer.v1"
 MOST_WORDS_KEPT = 30_000
 PARAGRAPH = re.compile(r"\S.*?(?=\n[^\S\n]*\n|\u2029|\Z)", re.DOTALL)
 # spaCy would always cut these in two. Cleaning gives an apostrophe to those that need one.
@@ -42,18 +46,16 @@ class Parser:
     @cached_property
     def nlp(self) -> Language:
         import spacy
-        from spacy.util import compile_infix_regex
         from thinc.api import NumpyOps, set_current_ops, use_ops
 
+        spacy.registry.tokenizers.register(TOKENIZER, func=lambda: _make_tokenizer)
+        config = {"nlp": {"tokenizer": {"@tokenizers": TOKENIZER}}}
         # NumPy's matrix products are up to twice as fast as those that spaCy brings along.
         with use_ops("numpy"):
             set_current_ops(NumpyOps(use_blis=False))
-            nlp = spacy.load(self._model, exclude=UNUSED_COMPONENTS)
-        infixes = [*(nlp.Defaults.infixes or ()), BRACKET_INSIDE_WORD]
-        tokenizer: Any = nlp.tokenizer
-        rules = tokenizer.rules.items()
-        tokenizer.rules = {k: v for k, v in rules if k.lower() not in NO_CONTRACTIONS}
-        tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+            nlp = spacy.load(self._model, exclude=UNUSED_COMPONENTS + UNUSED_FILES, config=config)
+        for tag in nlp.pipe_labels["tagger"]:  # all that is needed of the model's 85,000 strings
+            nlp.vocab.strings.add(tag)
         return nlp
 
     def parse_text(self, blocks: Sequence[Block]) -> None:
@@ -109,14 +111,11 @@ class Parser:
             for (index, _), chances in zip(some, self._tag_chances(doc), strict=True):
                 sentence.words[index].tag_chances = chances
 
-    def _tag_chances(self, doc: Doc) -> list[list[float]]:
+    def _tag_chances(self, doc: Doc) -> list[bytes]:
         """The tagger keeps only its best tag, so its last layer is run again."""
         layer, classes = self._tagger
         scores = np.einsum("tw,cw->tc", doc.tensor, layer.get_param("W")) + layer.get_param("b")
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return list(
-            (odds.astype(float) @ classes / odds.sum(axis=1, keepdims=True)).round(5).tolist()
-        )
+        return pack_chances(row_softmax(scores.astype(float)) @ classes)
 
     @cached_property
     def _tagger(self) -> tuple[Any, np.ndarray]:
@@ -129,6 +128,31 @@ class Parser:
         if len(self.nlp.vocab) > MOST_WORDS_KEPT:
             del self.nlp
             gc.collect()
+
+
+def _make_tokenizer(nlp: Language) -> Tokenizer:
+    """spaCy's English one with two changes. Changing one that is built takes as long again."""
+    from spacy import util
+    from spacy.tokenizer import Tokenizer
+
+    usual: Any = nlp.Defaults
+    return Tokenizer(
+        nlp.vocab,
+        {k: v for k, v in usual.tokenizer_exceptions.items() if k.lower() not in NO_CONTRACTIONS},
+        util.compile_prefix_regex(usual.prefixes).search,
+        util.compile_suffix_regex(usual.suffixes).search,
+        util.compile_infix_regex([*usual.infixes, BRACKET_INSIDE_WORD]).finditer,
+        url_match=usual.url_match,
+    )
+
+
+def pack_chances(rows: np.ndarray) -> list[bytes]:
+    """Each word's chances of the `TAG_STEMS`, in a form that is cheap to send between processes."""
+    return list(rows.round(5).view(f"V{rows.itemsize * len(TAG_STEMS)}").ravel().tolist())
+
+
+def unpack_chances(packed: Iterable[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(packed)).reshape(-1, len(TAG_STEMS))
 
 
 def _words_of(doc: Doc, edited: EditedText, cursor: int, offset: int) -> list[Word]:

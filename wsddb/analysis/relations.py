@@ -33,12 +33,20 @@ CLAUSE_DEPENDANTS = ("nsubj", "csubj", "mark", "aux", "advcl", "expl", "parataxi
 
 NOUN_MODIFIERS = ("compound", "nmod")
 OWN_LABELS = {
-    **{("n", "amod"): "compound", ("a", "compound"): "amod", ("a", "advmod"): "acomp"},
-    **{("r", "amod"): "advmod", ("r", "acomp"): "advmod", ("v", "amod"): "acl"},
+    ("n", "amod"): "compound",
+    ("a", "compound"): "amod",
+    ("a", "advmod"): "acomp",
+    ("r", "amod"): "advmod",
+    ("r", "acomp"): "advmod",
+    ("v", "amod"): "acl",
 }
 CHILD_LABELS = {
-    **{("v", "compound"): "nsubj", ("v", "amod"): "advmod", ("v", "appos"): "dobj"},
-    **{("n", "nsubj"): "compound", ("n", "advmod"): "amod", ("n", "dobj"): "dep"},
+    ("v", "compound"): "nsubj",
+    ("v", "amod"): "advmod",
+    ("v", "appos"): "dobj",
+    ("n", "nsubj"): "compound",
+    ("n", "advmod"): "amod",
+    ("n", "dobj"): "dep",
 }
 """By a word's new part of speech and an old label, its own or a child's: the new label."""
 

@@ -82,7 +82,7 @@ class Vocabulary:
 
     def _compounds(self, form: str, stems: list[str], pos: str) -> list[str]:
         """Lemmas for a word that no class has: life_cycle for lifecycle, cupful for cupsful."""
-        if len(form) > LONGEST_COMPOUND:
+        if not 5 < len(form) <= LONGEST_COMPOUND or self._is_listed(form):
             return []
         spellings = [
             f"{stem[:cut]}{joint}{stem[cut:]}"
@@ -92,13 +92,14 @@ class Vocabulary:
         ]
         if form.endswith("sful"):
             spellings += [base + "ful" for base in regular_bases(form[:-3], pos)]
-        found = [lemma for lemma in spellings if lemma in self.entries[pos]]
-        is_listed = found and any(
+        return [lemma for lemma in spellings if lemma in self.entries[pos]]
+
+    def _is_listed(self, form: str) -> bool:
+        return any(form in known for known in self.entries.values()) or any(
             base in known
-            for other, known in self.entries.items()
-            for base in (form, *regular_bases(form, other))
+            for pos, known in self.entries.items()
+            for base in regular_bases(form, pos)
         )
-        return [] if is_listed else found
 
     def is_form(self, form: str, lemma: str) -> bool:
         """Whether these lower-case words can spell a lemma, be it known or not."""

@@ -15,8 +15,14 @@ LONGEST_LEMMA = 100
 
 POS_OF_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 POS_OF_UPOS = {
-    **{"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"},
-    **{"PRON": PRONOUN, "NUM": NUMBER},
+    "NOUN": "n",
+    "PROPN": "n",
+    "VERB": "v",
+    "AUX": "v",
+    "ADJ": "a",
+    "ADV": "r",
+    "PRON": PRONOUN,
+    "NUM": NUMBER,
 }
 TAGS_OF_UPOS = {
     "NOUN": "NN NNS",

@@ -99,6 +99,8 @@ def about(
 
 
 def main() -> None:
+    # The cores go to whole jobs. NumPy's own threads would only spin against them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     relax_garbage_collector()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -49,7 +49,7 @@ class Encoder:
         """
         if not len(targets):
             return np.zeros((0, self.width), np.float32)
-        return pool(block, self.token_vectors(block, threads), targets)
+        return word_vectors(block, self.token_vectors(block, threads), targets)
 
     def token_vectors(self, block: Block, threads: int = 1) -> np.ndarray:
         """For each token, the sum of its subwords' vectors."""
@@ -77,13 +77,24 @@ class Encoder:
         return vectors
 
 
-def pool(block: Block, tokens: np.ndarray, targets: Sequence[tuple[int, int]]) -> np.ndarray:
-    """Some words' unit vectors, from those of the block's tokens. A multiword's are summed."""
+def word_vectors(
+    block: Block, tokens: np.ndarray, targets: Sequence[tuple[int, int]]
+) -> np.ndarray:
+    """Some words' unit vectors, from those of the block's tokens."""
     firsts = [0, *accumulate(len(sentence.words) for sentence in block.sentences)]
-    vectors = tokens[[firsts[number] + position for number, position in targets]]
-    for index, (number, position) in enumerate(targets):
-        if parts := block.sentences[number].words[position].parts:
-            vectors[index] = tokens[[firsts[number] + part for part in parts]].sum(axis=0)
+    parts = [
+        [firsts[number] + part for part in block.sentences[number].words[at].parts or [at]]
+        for number, at in targets
+    ]
+    return pool(tokens, parts)
+
+
+def pool(tokens: np.ndarray, words: Sequence[list[int]]) -> np.ndarray:
+    """A unit vector for each word, given as its rows of `tokens`. A multiword's are summed."""
+    vectors = tokens[[rows[0] for rows in words]]
+    for index, rows in enumerate(words):
+        if len(rows) > 1:
+            vectors[index] = tokens[rows].sum(axis=0)
     return unit(vectors)
 
 

@@ -13,10 +13,10 @@ import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 INPUT, OUTPUT = "embeddings", "vectors"
+EPSILON = 1e-12
 
 # Without VNNI, x86 adds pairs of byte products in 16 bits. Weights this small cannot overflow it.
 _LARGEST_WEIGHT = 64
-_EPSILON = 1e-12
 _FUSED = "com.microsoft"
 
 
@@ -26,8 +26,8 @@ def build_graph(tensors: Mapping[str, np.ndarray], heads: int) -> ModelProto:
     width = len(tensors["embeddings.LayerNorm.weight"])
     x = graph.normalise(INPUT, "embeddings")
     layers = []
-    for number in range(sum(name.endswith("query.weight") for name in tensors)):
-        x = graph.layer(x, f"encoder.layer.{number}", heads)
+    for number in range(count_layers(tensors)):
+        x = graph.layer(x, f"encoder.layer.{number}", width // heads)
         layers.append(x)
     weight, bias = graph.pair("projection")
     pooled = graph.add("Concat", *layers[-(weight.shape[1] // width) :], axis=-1)
@@ -41,6 +41,10 @@ def build_graph(tensors: Mapping[str, np.ndarray], heads: int) -> ModelProto:
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
         ir_version=8,
     )
+
+
+def count_layers(tensors: Mapping[str, np.ndarray]) -> int:
+    return sum(name.endswith("query.weight") for name in tensors)
 
 
 class _Graph:
@@ -68,7 +72,8 @@ class _Graph:
         rounded = np.round(weight.T / scales).astype(np.int8)
         return self.add("DynamicQuantizeMatMul", x, rounded, scales, "", bias, domain=_FUSED)
 
-    def layer(self, x: str, name: str, heads: int) -> str:
+    def layer(self, x: str, name: str, head_width: int) -> str:
+        heads = len(self._tensors[f"{name}.attention.self.query.bias"]) // head_width
         query, key, value = (
             self.linear(x, *self.pair(f"{name}.attention.self.{part}"))
             for part in ("query", "key", "value")
@@ -84,4 +89,4 @@ class _Graph:
         return self.normalise(self.add("Add", branch, x), name)
 
     def normalise(self, x: str, name: str) -> str:
-        return self.add("LayerNormalization", x, *self.pair(f"{name}.LayerNorm"), epsilon=_EPSILON)
+        return self.add("LayerNormalization", x, *self.pair(f"{name}.LayerNorm"), epsilon=EPSILON)

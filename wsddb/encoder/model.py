@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ SHIPPED = Path(__file__).with_name("weights")
 MANIFEST, ADAPTER, SENSES = "manifest.json", "adapter.safetensors", "senses.safetensors"
 WEIGHTS, EXAMPLES = "weights.json", "examples.safetensors"
 BASE_WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
+KEPT = ":kept"
 
 
 def model_folder() -> Path:
@@ -63,17 +65,31 @@ def _damaged(path: Path, error: Exception) -> ResourceError:
 def adapt(base: dict[str, np.ndarray], weights: Path) -> dict[str, np.ndarray]:
     """Add the adapter to a pretrained model's tensors.
 
-    It holds the change to each trained matrix at four bits, and all other tensors whole.
+    It holds which heads and neurons are kept, the change to each trained matrix at four bits,
+    and all other tensors whole.
     """
     adapter = read_tensors(weights / ADAPTER)
-    adapted = dict(base)
+    adapted = narrow(base, adapter)
     for name, tensor in adapter.items():
         stem, _, kind = name.partition(":")
         if kind == "change":
-            adapted[stem] = base[stem] + dequantise(tensor, adapter[f"{stem}:steps"])
+            adapted[stem] = adapted[stem] + dequantise(tensor, adapter[f"{stem}:steps"])
         elif not kind:
             adapted[name] = tensor.astype(np.float32)
     return adapted
+
+
+def narrow(tensors: dict[str, Any], adapter: dict[str, Any]) -> dict[str, Any]:
+    """Keep the listed inputs of each half layer's last matrix, and the rows that make them."""
+    narrowed = dict(tensors)
+    for key in (key for key in adapter if key.endswith(KEPT)):
+        last, kept = key.removesuffix(KEPT), adapter[key]
+        narrowed |= {key: kept, f"{last}.weight": tensors[f"{last}.weight"][:, kept]}
+        half = last.removesuffix("output.dense")
+        is_attention = half.endswith("attention.")
+        makers = half + ("self." if is_attention else "intermediate.")
+        narrowed |= {name: t[kept] for name, t in tensors.items() if name.startswith(makers)}
+    return narrowed
 
 
 class StartingVectors:

@@ -11,7 +11,7 @@ import numpy as np
 from wsddb.analysis.features import WordFeatures, find_features
 from wsddb.arrays import Ragged
 from wsddb.document import Block, RelationType, Sentence
-from wsddb.encoder.encoding import pool
+from wsddb.encoder.encoding import word_vectors
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.storage.bulk import SEPARATOR
 
@@ -53,7 +53,7 @@ def _node_vectors(blocks: Sequence[Block]) -> np.ndarray:
             (n, i) for n, s in enumerate(block.sentences) for i, w in enumerate(s.words) if w.pos
         ]
 
-    return np.vstack([pool(block, block.vectors, nodes(block)) for block in blocks])
+    return np.vstack([word_vectors(block, block.vectors, nodes(block)) for block in blocks])
 
 
 class Batch:

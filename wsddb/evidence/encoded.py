@@ -41,14 +41,20 @@ class EncodedEvidence:
         self, connection: Connection, candidates: Ragged, senses: np.ndarray, words: np.ndarray
     ) -> np.ndarray:
         """Between each candidate's two vectors and its word's: float32 [candidates, 2]."""
-        return np.vecdot(self.vectors(connection, senses), candidates.spread(words)[:, None])
+        rows, every = self._rows_of(connection, senses), np.arange(len(words))
+        tables = self._vectors.items.swapaxes(0, 1)
+        return np.hstack([candidates.dot(table, rows, every, words[:, None]) for table in tables])
 
     def vectors(self, connection: Connection, senses: np.ndarray) -> np.ndarray:
+        rows = self._rows_of(connection, senses)
+        return self._vectors.items[rows]
+
+    def _rows_of(self, connection: Connection, senses: np.ndarray) -> np.ndarray:
         if len(missing := np.unique(senses[self._rows[senses] < 0])):
             fetched = self._fetch(connection, missing)
             self._rows[missing] = len(self._vectors.items) + np.arange(len(missing))
             self._vectors.extend(fetched)
-        return self._vectors.items[self._rows[senses]]
+        return self._rows[senses]
 
     def _fetch(self, connection: Connection, senses: np.ndarray) -> np.ndarray:
         inventory = self._inventory

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wsddb.arrays import row_softmax
 from wsddb.document import Block, Sentence, letters
 from wsddb.encoder.encoding import unit
 from wsddb.encoder.model import load_starting_vectors, load_weights
@@ -191,8 +192,7 @@ def fit_correction(
     for step in range(STEPS):
         ahead = coefficients + step / (step + 3) * (coefficients - last)
         added = alike @ ahead
-        odds = np.exp(scores + added[:size] - (scores + added[:size]).max(axis=1, keepdims=True))
-        chances = odds / odds.sum(axis=1, keepdims=True)
+        chances = row_softmax(scores + added[:size])
         slope = np.vstack([chances - targets, stiffness[:, None] * added[size:]]) + ridge * ahead
         last, coefficients = coefficients, (ahead - rate * slope).astype(np.float32)
     return coefficients

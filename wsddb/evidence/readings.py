@@ -7,18 +7,18 @@ whole and its parts. The evidence for senses comes later, and only for the readi
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsddb.analysis.parser import TAG_STEMS
+from wsddb.analysis.parser import TAG_STEMS, pack_chances, unpack_chances
 from wsddb.analysis.vocabulary import INFLECTED_TAGS, PARTS_OF_SPEECH
 from wsddb.analysis.words import AUXILIARY_LABELS, normalise
 from wsddb.arrays import Ragged
 from wsddb.document import Block, Reading, Sentence, Word
-from wsddb.encoder.encoding import unit
+from wsddb.encoder.encoding import pool
 from wsddb.evidence.batch import Features
 from wsddb.evidence.encoded import EncodedEvidence
 from wsddb.evidence.prior import shares
@@ -52,25 +52,28 @@ class Choices:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.items: list[Choice] = []
-        tokens: list[int] = []
+        self.sentences = [sentence for block in blocks for sentence in block.sentences]
+        numbers: list[list[int]] = []
         first = 0
         for block in blocks:
             for sentence in block.sentences:
                 for choice in _choices(sentence, block.is_guessed):
                     self.items.append(choice)
-                    tokens += [first + position for position in choice.positions]
+                    numbers.append([first + position for position in choice.positions])
                 first += len(sentence.words)
+        self.words = [choice.word for choice in self.items]
         self.layout = Ragged([len(choice.readings) for choice in self.items])
         self.readings = list(chain.from_iterable(choice.readings for choice in self.items))
         self.entries = np.array([reading.entry for reading in self.readings], np.int64)
         self.pos = np.array([PARTS_OF_SPEECH.index(r.pos) for r in self.readings], np.int64)
-        self.tokens = Ragged([len(choice.positions) for choice in self.items])
-        self._numbers = np.array(tokens, np.int64)
+        self.tokens = Ragged(list(map(len, numbers)))
+        self._numbers = np.fromiter(chain.from_iterable(numbers), np.int64)
+        self.first, self.last = self._numbers[self.tokens.starts], self.tokens.max(self._numbers)
+        """The numbers of each choice's first and last token, among all of the job's."""
         self.is_multiword = self.tokens.sizes > 1
         self.vectors: np.ndarray | None = None
         if self.items and blocks[0].vectors is not None:
-            rows = np.vstack([block.vectors for block in blocks])[tokens]
-            self.vectors = unit(np.add.reduceat(rows, self.tokens.starts))
+            self.vectors = pool(np.vstack([block.vectors for block in blocks]), numbers)
 
     def of_parts(self, values: np.ndarray) -> np.ndarray:
         """For a multiword, the greatest of its tokens' values; for a token, 0."""
@@ -78,11 +81,11 @@ class Choices:
 
     def of_previous(self, values: np.ndarray) -> np.ndarray:
         """The value of the token before each choice, or 0 if that token has no choice."""
-        return self._by_token(values)[self._numbers[self.tokens.starts] - 1]
+        return self._by_token(values)[self.first - 1]
 
     def _by_token(self, values: np.ndarray) -> np.ndarray:
         table = np.zeros(self._numbers.max() + 2)
-        table[self._numbers[self.tokens.starts[~self.is_multiword]]] = values[~self.is_multiword]
+        table[self.first[~self.is_multiword]] = values[~self.is_multiword]
         return table
 
 
@@ -126,7 +129,7 @@ def gather(connection: Connection, snapshot: Snapshot, choices: Choices) -> Read
         has_vector = every.max(cosines != 0)
         scores = SHARPNESS * np.where(cosines == 0, 0, cosines - USUAL_COSINE) + np.log(share)
         fit, weight = every.log_sum_exp(scores), every.softmax(scores)
-        unlike = np.vecdot(encoded.vectors(connection, no_sense)[:, 1], words)
+        unlike = encoded.cosines(connection, layout, no_sense, choices.vectors)[:, 1]
         readings |= {"fit": fit, "poor fit": np.minimum(fit + 3, 0), "has vector": has_vector}
         none |= {
             "fit": layout.max(SHARPNESS * np.maximum(unlike - 0.3, 0)),
@@ -159,83 +162,103 @@ def gather(connection: Connection, snapshot: Snapshot, choices: Choices) -> Read
     return ReadingEvidence(readings, none)
 
 
+class Looks(NamedTuple):
+    """What a token's spelling, tag and label say. For many tokens, each field is an array."""
+
+    capital: Any
+    capitals: Any
+    short: Any
+    hyphen: Any
+    ends_in_mark: Any
+    title: Any
+    proper: Any
+    inflected: Any
+    participle: Any
+    modifies: Any
+    preposition: Any
+
+
+@lru_cache(maxsize=1 << 16)
+def _looks(text: str, tag: str, label: str) -> bytes:
+    found = Looks(
+        capital=text[0].isupper(),
+        capitals=text.isupper(),
+        short=len(text) < 4,
+        hyphen=text == "-",
+        ends_in_mark=not text[-1].isalnum(),
+        title=text.rstrip(".") in TITLES,
+        proper=tag.startswith("NNP"),
+        inflected=tag in INFLECTED_TAGS,
+        participle=tag in ("VBN", "VBG"),
+        modifies=label in ("amod", "compound", "acomp"),
+        preposition=label in ("prep", "case"),
+    )
+    return bytes(found)
+
+
 def _surface_features(choices: Choices) -> tuple[Features, Features]:
     """What the spelling, the neighbours and the parser say."""
-    verbless: dict[int, bool] = {}
-    rows = []
-    for sentence, positions, _ in choices.items:
-        words, first, last = sentence.words, positions[0], positions[-1]
-        word = words[first]
-        if id(sentence) not in verbless:
-            verbless[id(sentence)] = not any(map(_is_main_verb, words))
-        own = word.readings[0].pos if word.readings and first == last else word.pos
-        rows.append(
-            (
-                PARTS_OF_SPEECH.find(own or "-"),
-                first == 0 or not words[first - 1].text[-1].isalnum() and first == 1,
-                word.text[0].isupper(),
-                word.text.isupper(),
-                word.tag.startswith("NNP"),
-                word.tag in INFLECTED_TAGS,
-                word.tag in ("VBN", "VBG"),
-                word.label in ("amod", "compound", "acomp"),
-                first > 1 and words[first - 1].text[0].isupper(),
-                last + 1 < len(words) and words[last + 1].text[0].isupper(),
-                "-" in [other.text for other in words[max(first - 1, 0) : last + 2]],
-                len(word.text) < 4,
-                verbless[id(sentence)],
-                last - first >= len(positions),
-                words[last].label in ("prep", "case"),
-                first > 0 and words[first - 1].text.rstrip(".") in TITLES,
-                first > 0 and _is_only_a_name(words[first - 1]),
-                last + 1 < len(words) and _is_only_a_name(words[last + 1]),
-            )
-        )
-    own, *flags = np.array(rows, dtype=np.int64).T
-    is_first, capital, capitals, proper, inflected, participle, modifies, *flags = flags
-    after_capital, before_capital, hyphen, short, no_verb, split, preposition, *flags = flags
-    after_title, after_name, before_name = flags
-    inside = capital * (1 - is_first)
-    chances = np.array([c.word.tag_chances or _usual_chances(c.word.tag) for c in choices.items])
+    sentences = Ragged([len(sentence.words) for sentence in choices.sentences])
+    tokens = [word for sentence in choices.sentences for word in sentence.words]
+    packed = b"".join([_looks(word.text, word.tag, word.label) for word in tokens])
+    table = np.frombuffer(packed, np.uint8).reshape(len(tokens), -1).T.astype(np.int64)
+    is_only_a_name = np.array([word.is_name and _is_only_a_name(word) for word in tokens])
+
+    first, last = choices.first, choices.last
+    position, sentence_of = sentences.rank[first], sentences.owner[first]
+    has_previous, has_next = position > 0, last + 1 < sentences.bounds[sentence_of + 1]
+    previous, following = first - has_previous, last + has_next
+    word, before, after = (
+        Looks(*table[:, numbers] * exists)
+        for numbers, exists in ((first, 1), (previous, has_previous), (following, has_next))
+    )
+    hyphens = np.append(0, np.cumsum(Looks(*table).hyphen))
+    is_first = (position == 0) | (position == 1) * before.ends_in_mark
+    inside = word.capital * (1 - is_first)
+    no_verb = np.array([not any(map(_is_main_verb, s.words)) for s in choices.sentences])
+    own = np.array([PARTS_OF_SPEECH.find(_own_pos(choice) or "-") for choice in choices.items])
+    chances = unpack_chances(word.tag_chances or _usual_chances(word.tag) for word in choices.words)
     logs = np.log(chances + 1e-4) * ~choices.is_multiword[:, None]
     none = {
         "tagger's name": logs[:, -1],
-        "always": np.ones(len(rows)),
-        "small": 1 - capital,
+        "always": np.ones(len(first)),
+        "small": 1 - word.capital,
         "capital": inside,
-        "capitals": capitals,
-        "proper": proper,
-        "after a capital": inside * after_capital,
-        "before a capital": capital * before_capital,
-        "after a title": inside * after_title,
-        "after a name": inside * after_name,
-        "before a name": capital * before_name,
-        "hyphen": hyphen,
-        "short": short,
-        "split": split,
-        "preposition": preposition,
+        "capitals": word.capitals,
+        "proper": word.proper,
+        "after a capital": inside * before.capital * (position > 1),
+        "before a capital": word.capital * after.capital,
+        "after a title": inside * before.title,
+        "after a name": inside * is_only_a_name[previous],
+        "before a name": word.capital * is_only_a_name[following] * has_next,
+        "hyphen": hyphens[following + 1] > hyphens[previous],
+        "short": word.short,
+        "split": last - first >= choices.tokens.sizes,
+        "preposition": Looks(*table).preposition[last],
         "tokens": choices.tokens.sizes > 2,
         "unknown tag": own < 0,
     }
     spread, pos = choices.layout.spread, choices.pos
-    forms = [normalise(choice.word.text) for choice in choices.items for _ in choice.readings]
-    is_bare = np.array([r.lemma == form for r, form in zip(choices.readings, forms, strict=True)])
-    is_own = np.array([c.word.readings[:1] == (r,) for c in choices.items for r in c.readings])
+    owners = choices.layout.owner.tolist()
+    forms = [normalise(word.text) for word in choices.words]
+    firsts = [word.readings and word.readings[0] for word in choices.words]
+    is_bare = np.array([r.lemma == forms[i] for i, r in zip(owners, choices.readings, strict=True)])
+    is_own = np.array([r == firsts[i] for i, r in zip(owners, choices.readings, strict=True)])
     is_other, is_verb = pos != spread(own), pos == 1
     readings = {
         "parser's": is_own,
         "tagger's class": logs[choices.layout.owner, pos],
         "tagger's chance": chances[choices.layout.owner, pos] * ~spread(choices.is_multiword),
-        "parser's, as a name": is_own * spread(proper),
+        "parser's, as a name": is_own * spread(word.proper),
         "other lemma": ~is_own & ~is_other,
-        "bare though inflected": is_bare * spread(inflected) * ~is_other,
-        "inflected though bare": ~is_bare * spread(1 - inflected) * ~is_other,
+        "bare though inflected": is_bare * spread(word.inflected) * ~is_other,
+        "inflected though bare": ~is_bare * spread(1 - word.inflected) * ~is_other,
         "inflected": ~is_bare,
-        "other class for a name": is_other * spread(proper),
-        "other class, verb lacking": is_other * is_verb * spread(no_verb) * is_bare,
+        "other class for a name": is_other * spread(word.proper),
+        "other class, verb lacking": is_other * is_verb * spread(no_verb[sentence_of]) * is_bare,
         "other class, imperative": is_other * is_verb * spread(is_first) * is_bare,
-        "adjective for a participle": (pos == 2) * spread(participle),
-        "adjective for a modifier": (pos == 2) * spread(modifies),
+        "adjective for a participle": (pos == 2) * spread(word.participle),
+        "adjective for a modifier": (pos == 2) * spread(word.modifies),
     }
     for number, name in enumerate(PARTS_OF_SPEECH):
         readings[name] = pos == number
@@ -246,13 +269,18 @@ def _surface_features(choices: Choices) -> tuple[Features, Features]:
 
 
 @cache
-def _usual_chances(tag: str) -> list[float]:
+def _usual_chances(tag: str) -> bytes:
     """For a tag that came with the input, and so with no chances."""
-    return [0.98 if tag.startswith(stem) else 0.003 for stem in TAG_STEMS]
+    return pack_chances(np.where([tag.startswith(stem) for stem in TAG_STEMS], 0.98, 0.003))[0]
+
+
+def _own_pos(choice: Choice) -> str:
+    word = choice.word
+    return word.readings[0].pos if word.readings and len(choice.positions) == 1 else word.pos
 
 
 def _is_only_a_name(word: Word) -> bool:
-    return word.is_name and word.text.istitle() and all(r.is_name for r in word.readings)
+    return word.text.istitle() and all(r.is_name for r in word.readings)
 
 
 def _is_main_verb(word: Word) -> bool:

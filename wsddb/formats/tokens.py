@@ -14,8 +14,15 @@ from wsddb.formats.text import BLOCK_CHARACTERS, storable
 _JOINING_UNDERSCORE = re.compile(r"(?<=[^_])_(?=[^_])")
 # Raganato's tags are the universal ones of 2012, and older files have WordNet's letters.
 _UPOS = {
-    **{".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"},
-    **{"N": "NOUN", "V": "VERB", "A": "ADJ", "J": "ADJ", "S": "ADJ", "R": "ADV"},
+    ".": "PUNCT",
+    "PRT": "PART",
+    "CONJ": "CCONJ",
+    "N": "NOUN",
+    "V": "VERB",
+    "A": "ADJ",
+    "J": "ADJ",
+    "S": "ADJ",
+    "R": "ADV",
 }
 _ONE_SENTENCE = 500
 """A list of tokens up to this long is taken as one sentence."""

@@ -70,7 +70,7 @@ def finish_upgrade(connection: Connection) -> None:
     if any(is_empty(connection, name) for name, _ in expected):
         log.warning("That means counting its documents again.")
         _replace_counts(connection, SILENT)
-    Learner(connection).flush(recount_repeats=True)
+    Learner(connection).count_shared_text_once()
 
 
 def _replace_counts(connection: Connection, progress: Progress) -> None:

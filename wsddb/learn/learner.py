@@ -79,13 +79,12 @@ class Learner:
             count_block(block, self._inventory, self._added)
             self._note(block)
 
-    def flush(self, recount_repeats: bool = False) -> None:
-        if recount_repeats or self._repeats_may_differ:
-            self._writer.flush()
-            self._count_shared_text_once()
+    def flush(self) -> None:
         self._send()
+        if self._repeats_may_differ:
+            self.count_shared_text_once()
 
-    def _count_shared_text_once(self) -> None:
+    def count_shared_text_once(self) -> None:
         """Take out the documents that now repeat another, and put back those that no longer do."""
         before, now = (
             documents.marked_repeats(self._connection),
@@ -97,6 +96,7 @@ class Learner:
                 count_text(block, tally)
         documents.mark_repeats(self._connection, now)
         self._repeats_may_differ = False
+        self._send()
 
     def _send(self) -> None:
         self._writer.flush()

@@ -114,7 +114,8 @@ class Inventory:
     def describe(self, connection: Connection, senses: Iterable[int]) -> dict[int, stored.Sense]:
         """A mapping that holds at least these senses."""
         known = self._described if len(self._described) < MOST_DESCRIPTIONS_KEPT else {}
-        known.update(stored.describe(connection, [s for s in set(senses) if s not in known]))
+        if missing := [sense for sense in set(senses) if sense not in known]:
+            known.update(stored.describe(connection, missing))
         self._described = known
         return known
 

@@ -71,7 +71,7 @@ def tagged_vectors(block: Block, first: int = 0, untagged: bool = False) -> list
     }
     if not tagged:
         return []
-    pooled = vectors.as_bytes(encoding.pool(block, block.vectors, list(tagged)))
+    pooled = vectors.as_bytes(encoding.word_vectors(block, block.vectors, list(tagged)))
     pairs = zip(tagged.items(), pooled, strict=True)
     return [
         WordVector(first + n, position, senses, vector) for ((n, position), senses), vector in pairs

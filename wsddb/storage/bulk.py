@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -124,7 +125,7 @@ def next_id(connection: Connection, table: Table) -> int:
 
 
 def chunks(values: Sequence[Any]) -> Iterable[Sequence[Any]]:
-    """Subwords short enough for an IN list."""
+    """Pieces short enough for an IN list."""
     return (values[i : i + IN_LIST_LENGTH] for i in range(0, len(values), IN_LIST_LENGTH))
 
 
@@ -146,8 +147,11 @@ def integer_columns(
 
 
 def _count_rows(counts: Mapping[Any, int]) -> list[Row]:
-    """In the order of the table's key, so that each page is visited once."""
-    return [(*key, counts[key]) for key in sorted(counts)]
+    """By the first two columns, so that a page is visited once. A whole sort costs more."""
+    rows: list[Row] = [(*key, count) for key, count in counts.items()]
+    for column in (1, 0):
+        rows.sort(key=itemgetter(column))
+    return rows
 
 
 @contextmanager

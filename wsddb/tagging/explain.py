@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, cycle
+from typing import Any
 
 import numpy as np
 
@@ -105,7 +106,6 @@ def explain(
     found, snapshot = [], Snapshot.of(connection)
     for job in jobs:
         chances = choose_readings(connection, snapshot, job.blocks)
-        rivals = _rivals(chances)
         for index, choice in enumerate(chances.choices.items):
             if choice.word.is_withheld and not choice.word.entry:  # show what it would have been
                 best = choice.readings[
@@ -115,7 +115,7 @@ def explain(
         batch = Tagger(connection, snapshot, options).batch(job)
         scores = score(connection, snapshot, options.method, batch)
         found += [
-            _explain_node(connection, options.method, batch, scores, node, examples, rivals)
+            _explain_node(connection, options.method, batch, scores, node, examples, chances)
             for node in np.flatnonzero(batch.entries).tolist()
             if is_meant(word, *batch.locate(node))
         ]
@@ -127,20 +127,20 @@ def explain(
     return found
 
 
-def _rivals(chances: Chances) -> dict[int, Counter[tuple[str, str]]]:
-    """By each word's id, the chance of each lemma and part of speech."""
-    found: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
-    left: dict[int, float] = {}
-    for index, (sentence, positions, readings) in enumerate(chances.choices.items):
-        own, none = chances.readings[chances.choices.layout.span(index)], chances.none[index]
-        for word in map(id, (sentence.words[position] for position in positions)):
-            for reading, chance in zip(readings, own, strict=True):
-                found[word][reading.lemma, reading.pos] += left.get(word, 1) * chance
-            if positions[1:]:
-                left[word] = none
+def _rivals(chances: Chances, sentence: Sentence, position: int) -> Counter[tuple[str, str]]:
+    """The chance of each lemma and part of speech that a word could have."""
+    found: dict[tuple[str, str], Any] = defaultdict(float)
+    left = 1.0
+    for index, choice in enumerate(chances.choices.items):
+        if choice.sentence is sentence and position in choice.positions:
+            own = chances.readings[chances.choices.layout.span(index)]
+            for reading, chance in zip(choice.readings, own, strict=True):
+                found[reading.lemma, reading.pos] += left * chance
+            if choice.positions[1:]:
+                left = chances.none[index]
             else:
-                found[word][NONE] += left.get(word, 1) * none
-    return found
+                found[NONE] += left * chances.none[index]
+    return Counter(found)
 
 
 def _explain_node(
@@ -150,7 +150,7 @@ def _explain_node(
     scores: Scores,
     node: int,
     examples: int,
-    rivals: dict[int, Counter[tuple[str, str]]],
+    chances: Chances,
 ) -> Explanation:
     snapshot, span = Snapshot.of(connection), batch.candidates.span(node)
     senses, probabilities = batch.senses[span].tolist(), scores.probabilities[span]
@@ -180,9 +180,9 @@ def _explain_node(
     word = sentence.words[position]
     end, text, _ = block.extent(sentence, position)
     arcs = _arcs(block, sentence, position)
-    chances = [] if word.taught else rivals[id(word)].most_common()
+    rivals = [] if word.taught else _rivals(chances, sentence, position).most_common()
     own = NONE if word.is_withheld else (word.lemma, word.pos)
-    readings = tuple(RivalReading(*name, float(chance)) for name, chance in chances or [(own, 1)])
+    readings = tuple(RivalReading(*name, float(chance)) for name, chance in rivals or [(own, 1)])
     place = text, word.start, end, word.lemma, word.pos
     return Explanation(*place, method, tuple(ranked), arcs, readings, bool(word.is_withheld))
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from wsddb.arrays import row_softmax
 from wsddb.learn.counting import nouns_near, without_punctuation
 from wsddb.storage.verb_clusters import StoredVerb
 from wsddb.verbs import check_rule
@@ -111,8 +112,7 @@ class GrownRule:
         }
         shares = self._model.shares(list(known))
         scores = (shares.sum(axis=0) + self._model.bias) / TEMPERATURE
-        odds = np.exp(scores - scores.max())
-        return _choice(odds / odds.sum(), known.values(), shares)
+        return _choice(row_softmax(scores), known.values(), shares)
 
 
 class Rules:
