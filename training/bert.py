@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 
 import torch
@@ -24,18 +24,19 @@ class Bert:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._manifest = folder, files.Manifest.read(folder)
-        self._base = files.read_tensors(self._download(files.BASE_WEIGHTS))
+        self._base = files.read_tensors(self._pretrained(files.BASE_WEIGHTS))
         adapted = files.adapt(self._base, folder)
         self.tensors = {name: torch.tensor(array) for name, array in adapted.items()}
         self.layers = [f"encoder.layer.{number}" for number in range(count_layers(adapted))]
         self.width = len(adapted["embeddings.LayerNorm.weight"])
         self.head_width = self.width // self._manifest.heads
-        self.splitter = Splitter(self._download(files.TOKENIZER))
+        self.splitter = Splitter(self._pretrained(files.TOKENIZER))
         self.taps: dict[str, tuple[Tensor, Tensor]] | None = None
         """If it is a dict, it is given each matrix's input and output."""
 
-    def _download(self, name: str) -> Path:
-        return _cached_download(self._manifest.model, name)
+    def _pretrained(self, name: str) -> Path:
+        folder = os.environ.get("WSDDB_ENCODER")
+        return Path(folder, name) if folder else Path(hf_hub_download(self._manifest.model, name))
 
     def trainable(self, layers: Iterable[str]) -> list[Tensor]:
         """Let these layers and the projection learn."""
@@ -96,8 +97,3 @@ class Bert:
 
     def _pair(self, name: str) -> tuple[Tensor, Tensor]:
         return self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"]
-
-
-@cache
-def _cached_download(model: str, name: str) -> Path:
-    return Path(hf_hub_download(model, name))

@@ -28,6 +28,7 @@ def reading(db, text, word, **options):
         ("I asked Charles to pass the salt.", "Charles", None),
         ("We met Mrs. Butcher and Tom Plumber.", "Plumber", None),
         ("Yesterday Mark phoned his mother.", "Mark", None),
+        ("Where is the line between thrift and greed?", "thrift", "thrift n"),
     ],
 )
 def test_the_reading_is_chosen_with_the_sense(full_db, text, word, expected):

@@ -118,10 +118,12 @@ def gather(connection: Connection, snapshot: Snapshot, choices: Choices) -> Read
     no_sense = inventory.no_sense[choices.entries]
     seen = every.sum(snapshot.sense_counts[senses] * possible)
     taught = snapshot.sense_counts[no_sense] * (no_sense > 0)
-    none_share = np.nan_to_num(inventory.share[no_sense]) + 100 * taught / (taught + seen + 2)
-    none_share = none_share.clip(max=100)
-
     readings, none = _surface_features(choices)
+    # Where a word's written uses with no sense are all names, they say nothing of it in lower case.
+    is_apt = 1 - inventory.capitalised[no_sense] * layout.spread(none["small"])
+    written = is_apt * np.nan_to_num(inventory.share[no_sense])
+    none_share = np.minimum(written + 100 * taught / (taught + seen + 2), 100)
+
     weight = share
     if choices.vectors is not None:
         encoded, words = snapshot.part(connection, EncodedEvidence), layout.spread(choices.vectors)
@@ -129,7 +131,7 @@ def gather(connection: Connection, snapshot: Snapshot, choices: Choices) -> Read
         has_vector = every.max(cosines != 0)
         scores = SHARPNESS * np.where(cosines == 0, 0, cosines - USUAL_COSINE) + np.log(share)
         fit, weight = every.log_sum_exp(scores), every.softmax(scores)
-        unlike = encoded.cosines(connection, layout, no_sense, choices.vectors)[:, 1]
+        unlike = is_apt * encoded.cosines(connection, layout, no_sense, choices.vectors)[:, 1]
         readings |= {"fit": fit, "poor fit": np.minimum(fit + 3, 0), "has vector": has_vector}
         none |= {
             "fit": layout.max(SHARPNESS * np.maximum(unlike - 0.3, 0)),

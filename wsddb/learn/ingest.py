@@ -47,13 +47,16 @@ def ingest(
         progress.task("Saving" if changes.automatic else "Learning", unit="words") as advance,
         closing(process(changes.new_blocks(inputs))) as processed,
     ):
-        owned = ((changes.queue.popleft(), block) for block in processed)
-        for transaction, is_long in _transactions(owned):
+
+        def owned() -> Iterator[tuple[Pending, Block]]:
+            for block in processed:
+                advance(block.word_count)
+                yield changes.queue.popleft(), block
+
+        for transaction, is_long in _transactions(owned()):
             with suppress(_CutShort), closing(_store(store, changes, transaction)) as stored:
                 # Where it can, the transaction ends before a slow reader is waited for.
-                for block in stored if is_long else list(stored):
-                    advance(block.word_count)
-                    yield block
+                yield from stored if is_long else list(stored)
     with store.read() as connection:
         changes.look_for_missing_files(connection, folders, prune)
     _tidy(store, changes)

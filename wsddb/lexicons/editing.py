@@ -17,7 +17,7 @@ from wsddb.analysis.words import normalise
 from wsddb.encoder import encoding
 from wsddb.errors import WsddbError
 from wsddb.lexicons.examples import example_features, sense_vectors, unmark
-from wsddb.lexicons.inventory import MOST_SYNSETS, Inventory, load_vocabulary
+from wsddb.lexicons.inventory import MOST_SYNSETS, Inventory, load_vocabulary, plain_name
 from wsddb.progress import Progress
 from wsddb.resources import parser_model
 from wsddb.storage import Connection, bulk, lexicons
@@ -62,7 +62,7 @@ class NewLexicon:
 
 
 def lexicon_name(name: str) -> str:
-    name = "-".join(name.lower().split())
+    name = plain_name(name)
     if not _NAME.fullmatch(name) or name == "none" or name.isdigit():
         raise WsddbError(
             f"{name!r} cannot name a lexicon; give --name up to 60 letters, digits and hyphens"

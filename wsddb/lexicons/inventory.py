@@ -92,10 +92,10 @@ class Inventory:
         return (self.synset_pos[synsets] + 1) * 10**8 + self.offset[synsets]
 
     def lexicon_id(self, name: str) -> int:
-        if name.lower() not in self.lexicons:
+        if plain_name(name) not in self.lexicons:
             known = ", ".join(self.lexicons)
             raise WsddbError(f"there is no lexicon called {name!r}; there are: {known}")
-        return self.lexicons[name.lower()]
+        return self.lexicons[plain_name(name)]
 
     def members(self, connection: Connection, names: Iterable[str]) -> np.ndarray:
         """Whether each sense is in one of these lexicons."""
@@ -155,6 +155,11 @@ def load_vocabulary(connection: Connection) -> Vocabulary:
 def _read_vocabulary(connection: Connection) -> Vocabulary:
     columns = {pos: stored.lemma_columns(connection, pos) for pos in PARTS_OF_SPEECH}
     return Vocabulary.of(columns, stored.irregular_forms(connection))
+
+
+def plain_name(lexicon: str) -> str:
+    """A lexicon's name as it is stored, however it was typed."""
+    return "-".join(lexicon.lower().split())
 
 
 def _spellings(key: str) -> tuple[str, ...]:

@@ -47,6 +47,12 @@ class WrittenSense(NamedTuple):
     def is_no_sense(self) -> bool:
         return self.key == no_sense_key(self.lemma, self.pos)
 
+    @property
+    def has_capitals(self) -> bool:
+        """In all its examples, as when a word's uses with no sense are names."""
+        marked = [example.partition("[")[2].partition("]")[0] for example in self.examples]
+        return bool(marked) and not any(map(str.islower, marked))
+
 
 def no_sense_key(lemma: str, pos: str) -> str:
     return f"{lemma}%none:{pos}"
@@ -136,6 +142,8 @@ def install_written(connection: Connection) -> None:
         for id_, s in stored
     ]
     lexicons.change(connection, "senses", ("share", "group_id"), facts)
+    names = [(id_, s.has_capitals) for id_, s in stored if s.is_no_sense]
+    lexicons.change(connection, "senses", ["capitalised"], names)
     lexicons.delete_examples(
         connection, [NO_SENSE, WORDNET, Inventory.of(connection).lexicons[MODERN]]
     )

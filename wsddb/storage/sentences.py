@@ -15,7 +15,6 @@ from wsddb.storage.migrate import statement
 from wsddb.storage.tables import (
     corpora,
     documents,
-    irregular_forms,
     lemmas,
     relations,
     senses,
@@ -155,20 +154,6 @@ def saved_blocks_with(
 def rows_of(connection: Connection, query: str, **parameters: Any) -> Sequence[Any]:
     """The answer to one of the queries in sql/."""
     return connection.execute(statement(query), parameters).all()
-
-
-def irregular_lemmas(connection: Connection, form: str) -> list[str]:
-    query = select(irregular_forms.c.lemma).where(irregular_forms.c.form == form)
-    return list(connection.scalars(query.order_by(irregular_forms.c.lemma)))
-
-
-def is_lemma(connection: Connection, lemma: str, pos: str = "") -> bool:
-    """Whether a lexicon or any stored sentence has this lemma, in this part of speech or any."""
-    found = [
-        select(t.c.lemma).where(t.c.lemma == lemma, t.c.pos == pos if pos else t.c.pos.is_not(None))
-        for t in (lemmas, words)
-    ]
-    return bool(connection.scalar(select(found[0].exists() | found[1].exists())))
 
 
 def is_functor(connection: Connection, word: str) -> bool:

@@ -16,6 +16,7 @@ from wsddb.errors import DatabaseError
 from wsddb.evidence.batch import Batch, Scores
 from wsddb.evidence.snapshot import Snapshot
 from wsddb.formats import html_fragment
+from wsddb.lexicons.inventory import plain_name
 from wsddb.storage import Connection, Store, lexicons, revision
 from wsddb.storage.lexicons import WORDNET_NAME, Sense
 from wsddb.tagging import weighted
@@ -165,7 +166,7 @@ class Tagger:
 
     def _describe(self, senses: list[int]) -> dict[int, Sense]:
         """A sense that is given for being in another wordnet has that one's ids."""
-        inventory, names = self._snapshot.inventory, [n.lower() for n in self._options.lexicons]
+        inventory, names = self._snapshot.inventory, list(map(plain_name, self._options.lexicons))
         described = inventory.describe(self._connection, senses)
         renamed: dict[int, Sense] = {}
         for name in reversed(names):
