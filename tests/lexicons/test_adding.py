@@ -63,6 +63,13 @@ def test_another_process_sees_a_new_lexicon(db, cli, location, mine):
     assert [json.loads(line)["lexicon"] for line in listed] == ["wordnet-3.0", "web"]
 
 
+def test_a_lexicon_answers_to_its_name_as_it_was_typed(db, mine):
+    assert db.lexicon_add(mine, "My Terms").lexicon == "my-terms"
+    assert [tag.lexicon for tag in db.tag(SEARCHING, lexicon="My Terms")] == ["my-terms"]
+    db.lexicon_remove("My Terms")
+    assert [each.lexicon for each in db.lexicon_list()] == ["wordnet-3.0"]
+
+
 def test_a_lexicon_can_be_asked_for_alone(db, mine):
     db.lexicon_add(mine)
     assert [tag.text for tag in db.tag(SEARCHING, lexicon="mine")] == ["engine"]

@@ -98,8 +98,9 @@ def pool(tokens: np.ndarray, words: Sequence[list[int]]) -> np.ndarray:
     return unit(vectors)
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-9)[..., None]
+def unit(vectors: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    lengths = np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-9)
+    return np.divide(vectors, lengths[..., None], out=out)
 
 
 _load = cache(Encoder)

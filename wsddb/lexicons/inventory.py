@@ -115,7 +115,9 @@ class Inventory:
         """A mapping that holds at least these senses."""
         known = self._described if len(self._described) < MOST_DESCRIPTIONS_KEPT else {}
         if missing := [sense for sense in set(senses) if sense not in known]:
-            known.update(stored.describe(connection, missing))
+            found = stored.describe(connection, missing)
+            known.update(found)
+            self._sense_of_key.update((sense.key, id_) for id_, sense in found.items())
         self._described = known
         return known
 

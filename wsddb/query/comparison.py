@@ -14,6 +14,7 @@ from wsddb.errors import WsddbError
 from wsddb.query import PERIODS
 from wsddb.query.concordance import Page
 from wsddb.query.keyness import log_likelihood, log_ratio
+from wsddb.query.recent import remembered
 from wsddb.query.scope import check_pos, find_corpora, find_target
 from wsddb.storage import Connection, documents, sentences
 
@@ -87,17 +88,23 @@ def compare(
     elif not len(names) == len(sizes) == 2:
         raise WsddbError("name two different corpora to compare, or a metadata field to go by")
     pos = check_pos(options.pos)
-    rows = sentences.rows_of(
+    wanted = {
+        "corpora": corpora,
+        "field": field,
+        "length": PERIODS.get(period or "", WHOLE_VALUE),
+        "word": find_target(connection, options.word, names, pos).scope.lemma
+        if options.word
+        else "",
+        "pos": pos,
+        "percent": 100 * options.min_confidence,
+    }
+    senses, counts = remembered(
         connection,
-        "sense_frequencies",
-        corpora=corpora,
-        field=field,
-        length=PERIODS.get(period or "", WHOLE_VALUE),
-        word=find_target(connection, options.word, names, pos).scope.lemma if options.word else "",
-        pos=pos,
-        percent=100 * options.min_confidence,
+        ("compare", *wanted.values()),
+        lambda: _tabulate(
+            sentences.rows_of(connection, "sense_frequencies", **wanted), list(sizes)
+        ),
     )
-    senses, counts = _tabulate(rows, list(sizes))
     words = np.array(list(sizes.values()))
     scores = log_likelihood(counts, words).round(6)
     order = np.argsort(-scores, kind="stable")

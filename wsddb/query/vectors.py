@@ -38,7 +38,8 @@ def use_vectors(
                     stored[id_, position] = as_bytes(vector).tobytes()
                     advance(1)
     packed = np.frombuffer(b"".join(stored.values()), WORD_TYPE)
-    return list(stored), encoding.unit(packed.reshape(len(rows), -1 if rows else 0).astype("f4"))
+    vectors = packed.reshape(len(rows), -1 if rows else 0).astype(np.float32)
+    return list(stored), encoding.unit(vectors, out=vectors)
 
 
 def ready_encoder(progress: Progress) -> encoding.Encoder:
