@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-WSDDB = (sys.executable, "-m", "wsddb")
+WSDDB = (sys.executable, "-P", "-m", "wsddb")
 
 
 def timed(*command, output=subprocess.DEVNULL):

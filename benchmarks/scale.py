@@ -3,8 +3,9 @@
 python benchmarks/scale.py stream DATABASE [--words 3000000] [--shape one many]
 python benchmarks/scale.py growth DATABASE [--times 10] [--scratch NEW_POSTGRES_URL]
 python benchmarks/scale.py postgres NEW_POSTGRES_URL [--documents 352] [--words 100000]
+python benchmarks/scale.py writer DATABASE [--words 200000]
 
-DATABASE is only read. A Postgres database that is named is made, and left for you to drop.
+DATABASE is left as it was. A Postgres database that is named is made, and left for you to drop.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
+import psutil
 from measuring import WSDDB, timed
 
 import wsddb
@@ -132,6 +134,26 @@ def pad(store, times):
                 )
 
 
+def writer(options, folder):
+    """How many workers the one process that reads, scores and stores could keep busy."""
+    warm, text = (save(prose(n), folder / f"{n}.txt") for n in (options.words // 5, options.words))
+    yield "work", "writer's CPU s", "workers' CPU s", "workers kept busy"
+    with wsddb.open(options.database) as db:
+        db.keep_workers()
+        for name, work in (("ingest", db.ingest), ("tag --save", db.save_tags)):
+            work(warm, "warm")
+            db.forget("warm")
+            before = cpu_seconds()
+            work(text, "more")
+            own, workers = (now - then for now, then in zip(cpu_seconds(), before, strict=True))
+            db.forget("more")
+            yield name, own, workers, workers / own
+
+
+def cpu_seconds():
+    return time.process_time(), sum(sum(p.cpu_times()[:2]) for p in psutil.Process().children())
+
+
 def postgres(options, folder):
     """Build from nothing, then tag, on both databases. Target: 1.5."""
     files = sorted(nltk_corpus("semcor").rglob("br-*.xml"))[: options.documents]
@@ -168,6 +190,7 @@ def main():
         "--shape", nargs="+", choices=shapes, default=shapes
     )
     measure(growth, "database", times=10, repeats=5, scratch="")
+    measure(writer, "database", words=200_000)
     measure(postgres, "url", documents=352, words=100_000, method="relational")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

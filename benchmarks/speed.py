@@ -1,10 +1,11 @@
 """Time each method and interface beside the peers, as whole processes, with peak memory.
 
-python benchmarks/speed.py DATABASE [MEASURE ...] [--pywsd PYTHON] [--words 200000]
+python benchmarks/speed.py DATABASE [MEASURE ...] [--pywsd PYTHON] [--earlier FOLDER DATABASE]
 
 DATABASE is a SQLite file or a Postgres URL. The text is fiction from NLTK's Gutenberg corpus,
 which nothing was tuned on. PYTHON is that of an environment with pywsd; see docs/performance.md.
 Slow programs get a part of the text. "Past start" is the rate of a peer's own loop.
+With --earlier, a checkout of another release and a database of its own are timed beside each row.
 """
 
 import argparse
@@ -23,12 +24,17 @@ from wsddb.tagging.methods import DEFAULT_METHOD, METHOD_NAMES
 PROGRAMS = Path(__file__).with_name("programs")
 BOOKS = ("chesterton-ball.txt", "chesterton-brown.txt", "chesterton-thursday.txt")
 SENTENCE = "She paid the cheque into the bank."
+FOLDERS = ("WSDDB_CACHE", "WSDDB_DATA", "NLTK_DATA", "HF_HOME")
 SHARE = {"stetina": 0.1, "contextual": 0.5, "pywsd": 0.2, "bert": 0.04, "interfaces": 0.5}
 
 
 class Bench:
-    def __init__(self, folder, words, pywsd):
+    def __init__(self, folder, words, pywsd, earlier=None):
         self.folder, self.words, self.pywsd = folder, words, pywsd
+        self.releases = {"": ()}
+        if earlier:
+            checkout, database = earlier
+            self.releases[", earlier"] = f"PYTHONPATH={checkout}", f"WSDDB_DB={database}"
         books = ((nltk_corpus("gutenberg") / book).read_text("latin-1") for book in BOOKS)
         self.paragraphs = [p for book in books for p in book.split("\n\n") if p.strip()]
 
@@ -52,11 +58,20 @@ class Bench:
             own = round(words / float(output.read())) if times_itself else None
         return title, words, round(seconds, 2), words and round(words / seconds), own, round(memory)
 
+    def tagging(self, title, words, *arguments, repeats=1):
+        """A row for each release. They take turns, since a shared machine's speed drifts."""
+        rounds = [
+            [
+                self.row(title + name, words, "env", *settings, *WSDDB, "tag", *arguments)
+                for name, settings in self.releases.items()
+            ]
+            for _ in range(repeats)
+        ]
+        return [sorted(rows)[repeats // 2] for rows in zip(*rounds, strict=True)]
+
     def start(self):
-        for method in METHOD_NAMES:
-            yield self.row(
-                f"tag, {method}", None, *WSDDB, "tag", SENTENCE, "--method", method, repeats=5
-            )
+        for method in (DEFAULT_METHOD, "relational"):
+            yield from self.tagging(method, None, SENTENCE, "--method", method, repeats=5)
         yield self.row("NLTK's lesk", None, *program("lesk"), repeats=5)
         for command in (["--help"], ["status"], ["sql", "SELECT 1"], ["sketch", "bank"]):
             yield self.row(command[0], None, *WSDDB, *command, repeats=3)
@@ -64,9 +79,8 @@ class Bench:
     def long(self):
         for method in METHOD_NAMES:
             file, words = self.text(SHARE.get(method, 1))
-            yield self.row(
-                method, words, *WSDDB, "tag", "-i", file, "--to=jsonl", "--method", method
-            )
+            tag, repeats = ("-i", file, "--to=jsonl"), 3 if method == DEFAULT_METHOD else 1
+            yield from self.tagging(method, words, *tag, "--method", method, repeats=repeats)
         file, words = self.text()
         for kind in ("stock", "tuned"):
             yield self.row(f"spaCy's parse, {kind}", words, *program("spacy_alone"), file, kind)
@@ -83,9 +97,9 @@ class Bench:
             tag = "tag", "-i", self.text()[0], "--to=conllu", "--method=first-sense"
             timed(*WSDDB, *tag, "--lexicon=wordnet-3.0", output=output)
         words = file.read_text(encoding="utf-8").count("Sense=")
-        tag = "tag", "-i", file, "--to=jsonl", "--method=relational"
-        yield self.row("relational", words, *WSDDB, *tag)
-        yield self.row("NLTK's lesk", words, *program("lesk"), file, times_itself=True)
+        tag = "-i", file, "--to=jsonl", "--method=relational"
+        yield from self.tagging("relational", words, *tag, repeats=3)
+        yield self.row("NLTK's lesk", words, *program("lesk"), file, repeats=3, times_itself=True)
 
     def interfaces(self):
         """Many short texts, a paragraph each."""
@@ -101,23 +115,32 @@ class Bench:
                     f"{method}, {name}", words, *program("interface"), name, method, file
                 )
 
+    def first(self):
+        """The first run, with nothing fetched yet."""
+        for name, settings in self.releases.items():
+            with tempfile.TemporaryDirectory() as folder:
+                empty = [f"{variable}={folder}/{variable}" for variable in FOLDERS]
+                command = "env", *settings, *empty, "WSDDB_DB=", *WSDDB, "tag", SENTENCE
+                yield self.row(f"first run{name}", None, *command)
+
 
 def program(name):
     return sys.executable, PROGRAMS / f"with_{name}.py"
 
 
 def main():
-    measures = ["start", "long", "parsed", "interfaces"]
+    measures = ["start", "long", "parsed", "interfaces", "first"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("database")
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(measures))
     parser.add_argument("--pywsd", metavar="PYTHON")
+    parser.add_argument("--earlier", nargs=2, metavar=("FOLDER", "DATABASE"))
     parser.add_argument("--words", type=int, default=200_000)
     args = parser.parse_args()
     os.environ["WSDDB_DB"] = args.database
     os.environ.setdefault("NLTK_DATA", str(nltk_corpus("wordnet").parent.parent))
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), args.words, args.pywsd)
+        bench = Bench(Path(folder), args.words, args.pywsd, args.earlier)
         for measure in args.measures or measures:
             columns = measure, "words", "seconds", "words/s", "past start", "MB"
             write_rows(columns, getattr(bench, measure)(), "table", sys.stdout)

@@ -30,7 +30,7 @@ def sentences(count):
 
 @contextmanager
 def served(database):
-    command = [sys.executable, "-m", "wsddb", "serve", "--port", "0", "--read-only"]
+    command = [sys.executable, "-m", "wsddb", "serve", "--port", "0"]
     command += ["--db", database] if database else []
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:

@@ -44,6 +44,7 @@ from wsddb.query.induction import Cluster, Induction
 from wsddb.query.scope import Corpora, find_target
 from wsddb.query.sketch import Sketch, SketchOptions, make_sketch
 from wsddb.query.sql import Rows, run_query
+from wsddb.query.vectors import ready_encoder
 from wsddb.resources import nltk_corpus, parser_model
 from wsddb.storage import Connection, Store, documents, lexicons
 from wsddb.storage.documents import Lesson
@@ -343,11 +344,11 @@ class Database:
             {tag.corpus for tag in saved},
             {tag.lemma for tag in saved} | {w.lemma for w in wanted},
         )
+        encoder = ready_encoder(self.progress) if saved and options.needs_encoder else None
         with self.store.read() as connection:
             tag = partial(self.tag_blocks, options=options)
-            return TeachReport(
-                lessons, unchanged, *corrections.count_changes(connection, *where, tag)
-            )
+            counts = corrections.count_changes(connection, *where, tag, encoder)
+        return TeachReport(lessons, unchanged, *counts)
 
     def unteach(self, lesson: Lesson | str) -> None:
         """Take one taught example out again. Give what `teach` returned, or its id."""

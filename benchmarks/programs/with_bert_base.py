@@ -33,6 +33,9 @@ for name, shape in SHAPES.items():
     tensors[f"{name}.weight"] = 0.02 * random.standard_normal(shape, np.float32) + (len(shape) == 1)
     tensors[f"{name}.bias"] = np.zeros(shape[0], np.float32)
 graph._Graph.linear = lambda self, x, w, b: self.add("Add", self.add("MatMul", x, w.T.copy()), b)
+graph._Graph.attention = lambda self, x, w, b, heads: self.add(
+    "Attention", x, w.T.copy(), b, num_heads=heads, domain=graph._FUSED
+)
 options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = 1
 session = onnxruntime.InferenceSession(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import erf, softmax
@@ -79,6 +81,16 @@ def test_vectors_depend_on_no_thread_other_target_or_earlier_block(encoder, long
     encoder.encode(block_of("zzz qqq"), [(0, 0)])
     assert np.array_equal(encoder.encode(long_block, targets, threads=3), vectors)
     assert np.array_equal(encoder.encode(long_block, targets[::-300]), vectors[::-300])
+
+
+def test_a_passage_gets_the_same_vectors_alone_as_in_its_block(encoder):
+    rng = np.random.default_rng(0)
+    lengths = [*rng.integers(1, 60, 20), 300, *rng.integers(1, 60, 10)]
+    block = block_of(*(" ".join(rng.choice(["the", "bank", "ab"], n)) for n in lengths))
+    passages = encoder.passages(block)
+    alone = [encoder.token_vectors(replace(block, sentences=some)) for some in passages]
+    assert len(passages) > 8
+    assert np.array_equal(np.vstack(alone), encoder.token_vectors(block))
 
 
 def test_no_targets(encoder):

@@ -6,13 +6,13 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from wsddb.document import Block
+from wsddb.document import Block, Sentence
 from wsddb.encoder import preparing
 from wsddb.encoder.model import TOKENIZER, Manifest, model_folder
 from wsddb.encoder.subwords import Splitter, Subwords
@@ -53,9 +53,19 @@ class Encoder:
 
     def token_vectors(self, block: Block, threads: int = 1) -> np.ndarray:
         """For each token, the sum of its subwords' vectors."""
-        words = ([word.text for word in sentence.words] for sentence in block.sentences)
-        subwords = self._splitter.split(words)
+        subwords = self._split(block)
         return np.add.reduceat(self._subword_vectors(subwords, threads), subwords.word_starts[:-1])
+
+    def passages(self, block: Block) -> list[list[Sentence]]:
+        """The shortest runs of sentences that get the same vectors alone as in their block."""
+        subwords = self._split(block)
+        cuts = {len(subwords.ids), *(window.start for window in subwords.windows())}
+        starts = enumerate(subwords.sentence_starts)
+        bounds = [number for number, word in starts if subwords.word_starts[word] in cuts]
+        return [block.sentences[first:last] for first, last in pairwise(bounds)]
+
+    def _split(self, block: Block) -> Subwords:
+        return self._splitter.split([w.text for w in each.words] for each in block.sentences)
 
     def _subword_vectors(self, subwords: Subwords, threads: int) -> np.ndarray:
         windows = list(subwords.windows())

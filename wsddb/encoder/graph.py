@@ -68,17 +68,21 @@ class _Graph:
         return self.constants[-1].name
 
     def linear(self, x: str, weight: np.ndarray, bias: np.ndarray) -> str:
-        scales = np.abs(weight).max(1).clip(min=1e-12) / _LARGEST_WEIGHT
-        rounded = np.round(weight.T / scales).astype(np.int8)
-        return self.add("DynamicQuantizeMatMul", x, rounded, scales, "", bias, domain=_FUSED)
+        return self.add("DynamicQuantizeMatMul", x, *_rounded(weight), "", bias, domain=_FUSED)
+
+    def attention(self, x: str, weight: np.ndarray, bias: np.ndarray, heads: int) -> str:
+        """The weight and the bias are those of the queries, the keys and the values, in turn."""
+        levels = self.add("DynamicQuantizeLinear", x)
+        step, zero = f"{levels}step", f"{levels}zero"
+        self.nodes[-1].output.extend([step, zero])
+        rounded, scales = _rounded(weight)
+        inputs = levels, rounded, bias, step, scales, "", zero
+        return self.add("QAttention", *inputs, num_heads=heads, domain=_FUSED)
 
     def layer(self, x: str, name: str, head_width: int) -> str:
-        heads = len(self._tensors[f"{name}.attention.self.query.bias"]) // head_width
-        query, key, value = (
-            self.linear(x, *self.pair(f"{name}.attention.self.{part}"))
-            for part in ("query", "key", "value")
-        )
-        mixed = self.add("MultiHeadAttention", query, key, value, num_heads=heads, domain=_FUSED)
+        pairs = [self.pair(f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+        weight, bias = map(np.concatenate, zip(*pairs, strict=True))
+        mixed = self.attention(x, weight, bias, len(bias) // (3 * head_width))
         x = self._residual(x, mixed, f"{name}.attention.output")
         wide = self.linear(x, *self.pair(f"{name}.intermediate.dense"))
         return self._residual(x, self.add("Gelu", wide, domain=_FUSED), f"{name}.output")
@@ -90,3 +94,9 @@ class _Graph:
 
     def normalise(self, x: str, name: str) -> str:
         return self.add("LayerNormalization", x, *self.pair(f"{name}.LayerNorm"), epsilon=EPSILON)
+
+
+def _rounded(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A matrix's transpose in signed bytes, and the scale of each of its columns."""
+    scales = np.abs(weight).max(1).clip(min=1e-12) / _LARGEST_WEIGHT
+    return np.round(weight.T / scales).astype(np.int8), scales

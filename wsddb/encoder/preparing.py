@@ -25,7 +25,7 @@ from wsddb.resources.download import download
 HUB = "https://huggingface.co"
 GRAPH, WORDS, POSITIONS = "encoder.onnx", "words.npy", "positions.npy"
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise this when the prepared files change, so that old ones are not used."""
 
 

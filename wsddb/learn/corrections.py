@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wsddb.document import Block, Sentence, Word, letters
+from wsddb.encoder.encoding import Encoder
 from wsddb.errors import InputError, WsddbError
 from wsddb.formats.records import read_table
 from wsddb.formats.rows import without_guard
@@ -24,7 +25,7 @@ from wsddb.storage.lexicons import Sense
 
 COLUMNS = ("sense_key", "sense", "word", "start", "corpus", "document", "left", "right")
 LONGEST_TEXT = 10_000
-MOST_WORDS_CHECKED = 60_000
+MOST_WORDS_CHECKED = 30_000
 """Of saved text, tagged again to see what the lessons change."""
 
 
@@ -146,17 +147,26 @@ def count_changes(
     corpora: Collection[str],
     lemmas: Collection[str],
     tag: Callable[[list[Block]], Iterable[Block]],
+    encoder: Encoder | None,
 ) -> tuple[int, int, int]:
-    """Of these lemmas' saved tags: how many there are, were tagged again, and came out changed."""
-    inventory, total, words = Inventory.of(connection), 0, 0
-    stored: list[Block] = []
-    for document, numbers, tags in sentences.saved_blocks_with(connection, corpora, lemmas):
-        total += tags
-        blocks = sentences.load_blocks(connection, document) if words < MOST_WORDS_CHECKED else ()
-        for number, block in enumerate(blocks):
-            if number in numbers and words < MOST_WORDS_CHECKED:
-                stored.append(block)
-                words += block.word_count
+    """Of these lemmas' saved tags: how many there are, were tagged again, and came out changed.
+
+    A method that has an `encoder` reads no more context than that does, so less is tagged.
+    """
+    inventory = Inventory.of(connection)
+    found = list(sentences.saved_blocks_with(connection, corpora, lemmas))
+    contexts = (
+        replace(block, sentences=some)
+        for document, numbers, _ in found
+        for number, block in enumerate(sentences.load_blocks(connection, document))
+        if number in numbers
+        for some in (encoder.passages(block) if encoder else [block.sentences])
+    )
+    stored, words = [], 0
+    for block in (block for block in contexts if any(_tagged(block, lemmas))):
+        stored.append(block)
+        if (words := words + block.word_count) >= MOST_WORDS_CHECKED:
+            break
     checked = changed = 0
     for old, new in zip(stored, tag(list(map(_as_tokens, stored))), strict=True):
         sense_of = inventory.resolve(connection, (each.sense_key for each in new.tags))
@@ -164,12 +174,13 @@ def count_changes(
         for word in _tagged(old, lemmas):
             checked += 1
             changed += now.get(word.start) not in word.senses
-    return total, checked, changed
+    return sum(tags for *_, tags in found), checked, changed
 
 
 def _as_tokens(block: Block) -> Block:
     bare = [Sentence([Word(w.text, w.start, w.end) for w in s.words]) for s in block.sentences]
-    return Block(block.document, block.start, block.text, bare)
+    start, end = bare[0].words[0].start, bare[-1].words[-1].end
+    return Block(block.document, start, block.slice(start, end), bare)
 
 
 def _tagged(block: Block, lemmas: Collection[str]) -> Iterator[Word]:
