@@ -42,6 +42,7 @@ EXAMPLES_SHARE = 0.2
 RATE, SUBWORDS_A_STEP, STEPS_OBSERVED, MOST_SENSES = 6e-4, 3072, 30, 24
 PRUNINGS, PRUNING_PART = 2, 0.1
 """Pruning is done in rounds, between which the student recovers, in this part of the steps."""
+STEPS_TO_CHECKPOINT = 300
 
 log = logging.getLogger(__name__)
 
@@ -161,7 +162,8 @@ def sampled_losses(
 
 def imitate(
     student: Bert, teacher: Bert, lessons: Lessons, steps: list[list[Window]], last_rate: float
-) -> None:
+) -> Iterator[None]:
+    """Train the student, with a pause at each checkpoint and at the end."""
     trained = student.trainable(student.layers)
     matrices, others = ([t for t in trained if t.ndim == ndim] for ndim in (2, 1))
     # In so few steps, Muon gets further than Adam.
@@ -191,10 +193,13 @@ def imitate(
             means = totals[:2] / totals[2]
             log.info("step %d of %d: divergence %.4f, distance %.4f", number, len(steps), *means)
             totals.zero_()
+        if number % STEPS_TO_CHECKPOINT == 0:
+            yield
+    yield
 
 
 def main(text: Path, target: Path, share: float = 0.6, subwords: int = 4_500_000) -> None:
-    """SHARE of the layers' time is kept. The model is written after each round."""
+    """SHARE of the layers' time is kept. The model is written at each checkpoint."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.manual_seed(0)
     teacher, student = Bert(files.model_folder()), Bert(files.model_folder())
@@ -206,8 +211,8 @@ def main(text: Path, target: Path, share: float = 0.6, subwords: int = 4_500_000
         pruning.prune(student, pruning.observe(student, losses), share ** (1 / PRUNINGS))
         is_last = number == PRUNINGS
         now, steps = (steps, []) if is_last else (steps[:between], steps[between:])
-        imitate(student, teacher, lessons, now, last_rate=0.0 if is_last else 0.3)
-        student.save(target)
+        for _ in imitate(student, teacher, lessons, now, last_rate=0.0 if is_last else 0.3):
+            student.save(target)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import compress
 from typing import Any
 
@@ -31,8 +32,9 @@ CONTRACTED_VERBS = {"'s": "be", "'re": "be", "'m": "be", "ai": "be", "'ve": "hav
 _JOINT = re.compile(r"[\s_.-]+")
 
 
-def regular_bases(form: str, pos: str) -> list[str]:
-    return [form[: -len(old)] + new for old, new in ENDINGS[pos] if form.endswith(old)]
+@lru_cache(maxsize=1 << 12)
+def regular_bases(form: str, pos: str) -> tuple[str, ...]:
+    return tuple([form[: -len(old)] + new for old, new in ENDINGS[pos] if form.endswith(old)])
 
 
 @dataclass
@@ -80,7 +82,7 @@ class Vocabulary:
         doubled = base + base[-1:] + form.removeprefix(base)
         return base in self.irregular.get((doubled, pos), ())
 
-    def _compounds(self, form: str, stems: list[str], pos: str) -> list[str]:
+    def _compounds(self, form: str, stems: Sequence[str], pos: str) -> list[str]:
         """Lemmas for a word that no class has: life_cycle for lifecycle, cupful for cupsful."""
         if not 5 < len(form) <= LONGEST_COMPOUND or self._is_listed(form):
             return []
