@@ -23,7 +23,7 @@ def principal(x: torch.Tensor, width: int, flatten: float = 0.5) -> torch.Tensor
     x = (x - x.mean(0)) / x.std(0).clamp(min=1e-3)
     sample = x[:: max(len(x) // 20_000, 1)]
     variances, axes = torch.linalg.eigh(sample.T @ sample / len(sample))
-    x = x @ (axes[:, -width:] / variances[-width:] ** (flatten / 2))
+    x = x @ (axes[:, -width:] / variances[-width:].clamp(min=1e-6) ** (flatten / 2))
     return x / x.square().mean().sqrt()
 
 

@@ -1,23 +1,36 @@
-"""Tuning, pruning and distilling, on a tiny encoder. They need the extra [train]."""
+"""Training, tuning, pruning and distilling, on a tiny encoder. They need the extra [train]."""
 
+import json
 import lzma
 import shutil
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
 from tests.encoder.blocks import block_of, every_word
-from tests.support.corpora import BANK_LAND, BANK_MONEY
+from tests.support.corpora import BANK_LAND, BANK_MONEY, clause, write
 from wsddb.encoder.encoding import Encoder, unit
-from wsddb.encoder.model import Manifest, quantise
+from wsddb.encoder.model import Manifest, StartingVectors, quantise
 from wsddb.encoder.preparing import prepare
 from wsddb.lexicons import written
 
 torch = pytest.importorskip("torch")
 
-from training import distil_encoder, pruning, tune_encoder  # noqa: E402
+from transformers import BertConfig, BertModel  # noqa: E402
+
+from training import (  # noqa: E402
+    distil_encoder,
+    export,
+    pruning,
+    splits,
+    train_encoder,
+    tune_encoder,
+)
 from training.bert import Bert  # noqa: E402
+from training.lexicon import Synset  # noqa: E402
+from training.settings import Settings  # noqa: E402
 
 EXAMPLES = {
     BANK_MONEY: ["The [bank] lent it.", "A [bank] pays.", "My [bank] lent me cash."],
@@ -57,6 +70,51 @@ def as_training_runs_it(bert):
     subwords = bert.splitter.split(sentence.split() for sentence in SENTENCES)
     vectors = bert([subwords.ids, subwords.ids * 2])[0].detach().numpy()  # the first is padded
     return unit(np.add.reduceat(vectors[: len(subwords.ids)], subwords.word_starts[:-1]))
+
+
+@pytest.fixture
+def settings(tiny, tmp_path, monkeypatch):
+    """A random BERT in the place of the hub's, and a few clauses in the place of SemCor."""
+    base = tmp_path / "base"
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 4}
+    config = BertConfig(vocab_size=len(tiny.vocabulary), num_attention_heads=4, **sizes)
+    BertModel(config).save_pretrained(base)
+    shutil.copy(tiny.base / "tokenizer.json", base)
+    clauses = clause(BANK_MONEY, "lend", "cash"), clause("mud", "hit", BANK_LAND)
+    files = [write(tmp_path / f"{n}.conllu", *clauses * n) for n in (40, 41)]
+    for module in (train_encoder, export):
+        monkeypatch.setattr(module, "hf_hub_download", lambda _, name: base / name)
+    for module in (train_encoder, splits):
+        monkeypatch.setattr(module, "training_files", lambda _: files)
+    monkeypatch.setattr(splits, "fitting_files", lambda _: files[:1])
+    monkeypatch.setenv("WSDDB_ENCODER", str(base))
+    quick = {"opening_epochs": 6, "epochs": 6, "rows": 2, "encoder_rate": 2e-3, "head_rate": 5e-3}
+    return Settings(str(base), str(base), width=16, hidden=16, frozen_layers=1, **quick)
+
+
+def test_the_recipe_learns_two_senses_and_resumes_to_the_same_model(
+    settings, tmp_path, monkeypatch
+):
+    senses = [(BANK_MONEY, "a firm", "the bank lent"), (BANK_LAND, "a slope", "a muddy bank")]
+    synsets = [
+        Synset(10**8 + rank, ["bank"], [key], [rank], definition, [example], 0, [], {})
+        for rank, (key, definition, example) in enumerate(senses)
+    ]
+    write(tmp_path / "lexicon.json", json.dumps([asdict(synset) for synset in synsets]))
+    train_encoder.train(settings, tmp_path)
+    first = Manifest.read(folder := tmp_path / "weights")
+    (tmp_path / "round-2.safetensors").unlink()
+    train_encoder.train(settings, tmp_path)
+    assert Manifest.read(folder) == first
+    assert len(first.trained_on) == 2
+
+    monkeypatch.setenv("WSDDB_CACHE", str(tmp_path))
+    prepare(folder)
+    uses = Encoder(folder).encode(block_of("bank lend cash", "mud hit bank"), [(0, 0), (1, 2)])
+    trained = StartingVectors(folder).vectors(10**8 + np.arange(2))[:, 0]
+    money, land = uses @ (trained[0] - trained[1])
+    assert money > 0.15 and land < -0.15
 
 
 def test_training_and_tagging_give_the_same_vectors(model):
