@@ -11,6 +11,7 @@ With --earlier, a checkout of another release and a database of its own are time
 import argparse
 import json
 import os
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -51,11 +52,10 @@ class Bench:
 
     def row(self, title, words, *command, repeats=1, times_itself=False):
         with (self.folder / "output").open("w+") as output:
-            seconds, memory = sorted(timed(*command, output=output) for _ in range(repeats))[
-                repeats // 2
-            ]
+            runs = sorted(timed(*command, output=output) for _ in range(repeats))
+            seconds, memory = runs[repeats // 2]
             output.seek(0)
-            own = round(words / float(output.read())) if times_itself else None
+            own = round(words / statistics.median(map(float, output))) if times_itself else None
         return title, words, round(seconds, 2), words and round(words / seconds), own, round(memory)
 
     def tagging(self, title, words, *arguments, repeats=1):
