@@ -5,7 +5,7 @@ Stock is as `spacy.load` gives them, and tuned is as wsddb runs them.
 
 import os
 import sys
-from multiprocessing import Pool
+from multiprocessing import get_context
 from pathlib import Path
 
 from wsddb.analysis.parser import UNUSED_COMPONENTS, Parser
@@ -27,5 +27,5 @@ if __name__ == "__main__":
     os.environ.update(ONE_THREAD)
     text = Path(sys.argv[1]).read_text(encoding="utf-8")
     paragraphs, cores = [" ".join(p.split()) for p in text.split("\n\n")], os.cpu_count()
-    with Pool(cores) as pool:
+    with get_context("spawn").Pool(cores) as pool:  # a fork would keep NumPy's threads
         pool.map(parse, [paragraphs[core::cores] for core in range(cores)])

@@ -27,6 +27,8 @@ TRIES = 3
 """How many workers may die on one job."""
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
+# Else glibc gives the parser's arrays back to the system after each layer, and asks for them again.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 COMMAND = (sys.executable, "-P", "-c", "from wsddb.workers.local import work; work()")
 
 log = logging.getLogger(__name__)
@@ -82,12 +84,13 @@ class Processes:
             process = self._processes.get(threading.get_ident())
             if process and process.returncode is None:
                 return process, []
+            path = {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
             process = self._processes[threading.get_ident()] = subprocess.Popen(
                 COMMAND,
                 bufsize=1 << 16,  # each read must wait its turn at the interpreter
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                env={**KEEP_MEMORY, **os.environ, **ONE_THREAD, **path},
                 # Ctrl-C goes to the parent alone: by the first on Unix, by the second on Windows.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
