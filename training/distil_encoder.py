@@ -1,6 +1,6 @@
 """Make the encoder faster: prune it, and train what is left to imitate the whole.
 
-python -m training.distil_encoder TEXT_FOLDER TARGET_FOLDER
+python -m training.distil_encoder TEXT_FOLDER TARGET_FOLDER [--db DATABASE]
 
 The teacher is the model that WSDDB_MODEL names, or the shipped one. The text needs no tags. For
 each ambiguous word, the student learns the teacher's vector and its chances for the word's senses.
@@ -13,7 +13,7 @@ import lzma
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -24,12 +24,13 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+import wsddb
 from training import development, pruning
 from training.bert import Bert
 from wsddb.encoder import model as files
 from wsddb.encoder.subwords import Splitter
 from wsddb.lexicons import written
-from wsddb.lexicons.examples import tokenise
+from wsddb.lexicons.examples import passages, tokenise
 
 SHARE_WEIGHT, COSINE_WEIGHT = 0.6, 13.0
 """The tagger's own score, softened so that the losing senses teach too."""
@@ -39,6 +40,8 @@ FREQUENT = 0.002
 """A word form that is more than this share of the text counts for less."""
 EXAMPLES_SHARE = 0.2
 """Of the subwords, from the written examples, which have the rare senses."""
+DEFINITIONS_SHARE, DEFINED_WORTH = 0.15, 5.0
+"""A user's sense may have only a definition. There the defined word alone counts, as this many."""
 RATE, SUBWORDS_A_STEP, STEPS_OBSERVED, MOST_SENSES = 6e-4, 3072, 30, 24
 PRUNINGS, PRUNING_PART = 2, 0.1
 """Pruning is done in rounds, between which the student recovers, in this part of the steps."""
@@ -51,12 +54,16 @@ class Window(NamedTuple):
     ids: list[int]
     words: list[tuple[str, int, int]]
     """Each ambiguous word's form, and where its subwords start and stop."""
+    worth: float = 1.0
 
 
 class Lessons:
     """Windows of text, and the senses that each word form in them may have."""
 
-    def __init__(self, splitter: Splitter, folder: Path, subwords: int) -> None:
+    def __init__(
+        self, splitter: Splitter, folder: Path, definitions: Iterable[Sequence[str]], subwords: int
+    ) -> None:
+        """Each of `definitions` is a lemma and what it means."""
         self._splitter, self._draw = splitter, random.Random(0)
         keys, vectors = files.read_example_vectors()
         rows = {key: row for row, key in enumerate(keys, 1)}  # row 0 is padding
@@ -70,8 +77,15 @@ class Lessons:
         }
         examples = [example for sense in senses for example in sense.examples]
         self._draw.shuffle(examples)
-        self._windows = self._read(examples, EXAMPLES_SHARE * subwords)
-        self._windows += self._read(self._paragraphs(folder), (1 - EXAMPLES_SHARE) * subwords)
+        defined = [passages(*row, [])[0][0] for row in definitions if row[0] in self._candidates]
+        self._draw.shuffle(defined)
+        self._windows = [
+            Window(window.ids, window.words[:1], DEFINED_WORTH)
+            for window in self._read(defined, DEFINITIONS_SHARE * subwords)
+        ]
+        self._windows += self._read(examples, EXAMPLES_SHARE * subwords)
+        rest = 1 - EXAMPLES_SHARE - DEFINITIONS_SHARE
+        self._windows += self._read(self._paragraphs(folder), rest * subwords)
         counts = Counter(form for window in self._windows for form, _, _ in window.words)
         self._worths = {f: min(1.0, (FREQUENT * subwords / n) ** 0.5) for f, n in counts.items()}
 
@@ -127,7 +141,7 @@ class Lessons:
         return vectors, (COSINE_WEIGHT * cosines + self._prior[senses]).log_softmax(1)
 
     def worths(self, step: list[Window]) -> Tensor:
-        return torch.tensor([self._worths[word[0]] for window in step for word in window.words])
+        return torch.tensor([w.worth * self._worths[word[0]] for w in step for word in w.words])
 
 
 def _forms(senses: list[written.WrittenSense]) -> dict[str, list[str]]:
@@ -198,12 +212,16 @@ def imitate(
     yield
 
 
-def main(text: Path, target: Path, share: float = 0.6, subwords: int = 4_500_000) -> None:
+def main(
+    text: Path, target: Path, db: str | None = None, share: float = 0.6, subwords: int = 4_500_000
+) -> None:
     """SHARE of the layers' time is kept. The model is written at each checkpoint."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.manual_seed(0)
     teacher, student = Bert(files.model_folder()), Bert(files.model_folder())
-    lessons = Lessons(teacher.splitter, text, subwords)
+    with wsddb.open(db) as database:
+        definitions = database.sql("SELECT lemma, definition FROM v_senses ORDER BY sense_key")
+    lessons = Lessons(teacher.splitter, text, definitions, subwords)
     steps = lessons.steps()
     between = int(PRUNING_PART * len(steps) / (PRUNINGS - 1))
     for number in range(1, PRUNINGS + 1):

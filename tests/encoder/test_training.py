@@ -137,13 +137,14 @@ def test_an_input_that_the_others_predict_goes_first_and_is_not_missed(monkeypat
     assert fitted_bias.tolist() == pytest.approx([11, 11], abs=0.05)
 
 
-def test_a_distilled_encoder_is_smaller_and_like_its_teacher(model, tmp_path, monkeypatch):
+def test_a_distilled_encoder_is_smaller_and_like_its_teacher(model, sqlite, tmp_path, monkeypatch):
     draw, words = np.random.default_rng(0), " ".join(SENTENCES).split()
     text = "\n".join(" ".join(draw.choice(words, 12)) for _ in range(400))
     (tmp_path / "a.txt.xz").write_bytes(lzma.compress(text.encode()))
     monkeypatch.setattr(pruning, "NEURONS_AT_ONCE", 4)
     monkeypatch.setattr(distil_encoder, "SUBWORDS_A_STEP", 200)
-    distil_encoder.main(tmp_path, student := tmp_path / "student", share=0.7, subwords=8000)
+    student = tmp_path / "student"
+    distil_encoder.main(tmp_path, student, sqlite.fresh(), share=0.7, subwords=8000)
 
     sizes = [
         sum(t.numel() for name, t in Bert(folder).tensors.items() if name.endswith("dense.weight"))
