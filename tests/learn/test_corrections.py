@@ -9,7 +9,10 @@ import wsddb
 from tests.support.corpora import BANK_LAND, BANK_MONEY, FIRE_DISMISS, clause, write
 
 RARE = "bank%1:21:01::"
-STORY = "The bank refused him a loan. We fished from the muddy bank. The bank refused him a loan."
+STORY = (
+    "The bank refused him a loan. We fished from the muddy bank of the river. "
+    "The bank refused him a loan."
+)
 
 
 def taught(db):
