@@ -283,7 +283,8 @@ def list_lessons(connection: Connection, id: str = "") -> list[Lesson]:
         .select_from(word_senses.join(senses).join(synsets).join(words).join(sentences))
         .join(documents)
         .join(corpora)
-        .where(word_senses.c.sentence_id.in_(its_sentences.correlate(None)))
+        # Twice, or one database or the other reads every tagged word to find the lessons.
+        .where(is_wanted, word_senses.c.sentence_id.in_(its_sentences.correlate(None)))
         .order_by(documents.c.id)
     )
     return [
